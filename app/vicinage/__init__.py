@@ -1,0 +1,1 @@
+"""Vicinage: drawn neighborhoods, consensus communities and vote by group."""

@@ -1,0 +1,1 @@
+"""Anonymous routes, for respondents."""

@@ -1,0 +1,1 @@
+"""Routes behind an API key or a sign-in."""

@@ -1,0 +1,1 @@
+"""A generated town and electorate, with known parameters."""

@@ -1,0 +1,1 @@
+"""Blocks, their graph and their surroundings. Knows no database, HTTP or queue."""

@@ -1,0 +1,1 @@
+"""Work done on a worker: its kinds and its life cycle."""

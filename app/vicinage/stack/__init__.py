@@ -1,0 +1,1 @@
+"""Starts and supervises PostgreSQL, Valkey, the API and the workers."""

@@ -1,0 +1,1 @@
+"""The neighborhood model of McCartan, Brown and Imai (2024)."""

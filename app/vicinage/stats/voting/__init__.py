@@ -1,0 +1,1 @@
+"""Vote by group and district, after Kuriwaki, Ansolabehere, Dagonel and Yamauchi (2024)."""

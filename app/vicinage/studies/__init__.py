@@ -1,0 +1,1 @@
+"""Use cases: geographies, studies, drawings, uploads and accounts."""
