@@ -1,0 +1,213 @@
+"""Reads and writes files of shapes. GDAL is held to named formats: some others open more files."""
+
+import shutil
+import tempfile
+import zipfile
+import zlib
+from pathlib import Path, PurePosixPath
+
+import geopandas as gpd
+import pyarrow
+import pyarrow.parquet
+import pyogrio
+import shapely
+from pyogrio.errors import DataLayerError, DataSourceError
+from pyproj import CRS, Transformer
+from pyproj.exceptions import CRSError
+
+from vicinage.errors import InvalidInput, TooLarge
+
+MAX_UNPACKED_BYTES = 4 * 2**30
+"""Texas's blocks, the largest file that the Census Bureau publishes for us, unpack to a third."""
+
+_GDAL_PREFIXES = {".shp": "", ".gpkg": "GPKG:", ".geojson": "GeoJSON:", ".json": "GeoJSON:"}
+_PARQUET = (".parquet", ".geoparquet")
+SUFFIXES = (".zip", *_GDAL_PREFIXES, *_PARQUET)
+_FORMATS = "a zipped shapefile, a GeoPackage (.gpkg), GeoJSON or GeoParquet"
+_SHAPEFILE_PARTS = (".shp", ".shx", ".dbf", ".prj", ".cpg")
+_SHAPEFILE_MAGIC = b"\x00\x00\x27\x0a"
+_UNREADABLE = (
+    DataSourceError,
+    DataLayerError,
+    ValueError,
+    EOFError,
+    OSError,
+    NotImplementedError,
+    zipfile.BadZipFile,
+    zlib.error,
+    pyarrow.ArrowException,
+    shapely.errors.GEOSException,
+    CRSError,
+)
+
+Bounds = tuple[float, float, float, float]
+
+
+def read_geodata(
+    path: Path | str,
+    name: str | None = None,
+    *,
+    crs: str | None = None,
+    layer: str | None = None,
+    bbox: Bounds | None = None,
+    where: str | None = None,
+) -> gpd.GeoDataFrame:
+    """Read flat shapes in their own coordinate system, from the format that `name` ends with.
+
+    `crs` overrides what the file says, and `layer` picks one of several. `bbox` (in degrees) and
+    `where` (SQL) spare reading most of a large file; GeoParquet is always read whole.
+    """
+    path = Path(path)
+    name = name or path.name
+    suffix = Path(name).suffix.lower()
+    if suffix not in SUFFIXES:
+        raise InvalidInput(f"{name} is not a file of shapes. Give {_FORMATS}.", file=name)
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            if suffix == ".zip":
+                path = _unpack(path, name, layer, Path(folder))
+                suffix, layer = path.suffix, None
+            if suffix in _PARQUET:
+                frame = _read_parquet(path, name)
+            else:
+                frame = _read_with_gdal(path, name, suffix, layer, bbox, where)
+        except _UNREADABLE as error:
+            raise InvalidInput(
+                f"{name} could not be read as a {suffix} file: it is damaged, cut short or in"
+                f" another format. Save it again as {_FORMATS}.",
+                file=name,
+            ) from error
+    return _located(frame, name, crs)
+
+
+def write_geodata(frame: gpd.GeoDataFrame, path: Path | str) -> None:
+    """Write GeoParquet, a GeoPackage or GeoJSON (always in degrees), by the path's extension."""
+    path = Path(path)
+    match path.suffix.lower():
+        case ".parquet" | ".geoparquet":
+            frame.to_parquet(path, index=False)
+        case ".gpkg":
+            frame.to_file(path, driver="GPKG", index=False)
+        case ".geojson" | ".json":
+            frame.to_crs(4326).to_file(path, driver="GeoJSON", index=False)
+        case _:
+            raise InvalidInput(
+                f"Cannot write shapes as {path.name}. Use .geojson, .gpkg or .parquet."
+            )
+
+
+def _check_size(unpacked: int, name: str) -> None:
+    if unpacked > MAX_UNPACKED_BYTES:
+        raise TooLarge(
+            f"{name} unpacks to {unpacked / 2**30:.1f} GB, and the limit is"
+            f" {MAX_UNPACKED_BYTES / 2**30:.0f} GB. Cut it to the counties you study.",
+            file=name,
+        )
+
+
+def _choose(layers: list[str], wanted: str | None, name: str) -> str:
+    matches = [layer for layer in layers if wanted in (None, layer)]
+    if len(matches) == 1:
+        return matches[0]
+    if not layers:
+        raise InvalidInput(f"{name} holds no shapes. Give {_FORMATS}.", file=name)
+    raise InvalidInput(
+        f"{name} holds {', '.join(layers[:10])}. Name one of them with the file-layer option.",
+        file=name,
+        layers=layers,
+    )
+
+
+def _unpack(archive_path: Path, name: str, layer: str | None, folder: Path) -> Path:
+    """Copy one data set out of a zip, under names of our own."""
+    with zipfile.ZipFile(archive_path) as archive:
+        members = {
+            PurePosixPath(member.filename.replace("\\", "/")): member
+            for member in archive.infolist()
+            if not member.is_dir() and "__MACOSX" not in member.filename
+        }
+        data_sets = {
+            str(member.with_suffix("")): member
+            for member in members
+            if member.suffix.lower() in (".shp", ".gpkg", ".geojson", *_PARQUET)
+        }
+        stem = _choose(list(data_sets), layer, name)
+        suffix = data_sets[stem].suffix.lower()
+        wanted = _SHAPEFILE_PARTS if suffix == ".shp" else (suffix,)
+        parts = {
+            member.suffix.lower(): info
+            for member, info in members.items()
+            if member.suffix.lower() in wanted and str(member.with_suffix("")) == stem
+        }
+        if suffix == ".shp" and (missing := sorted({".shx", ".dbf"} - parts.keys())):
+            raise InvalidInput(
+                f"{name} lacks the shapefile's {' and '.join(missing)}. Zip all of its parts.",
+                file=name,
+            )
+        _check_size(sum(info.file_size for info in parts.values()), name)
+        for part, info in parts.items():
+            if info.flag_bits & 1:
+                raise InvalidInput(f"{name} has a password. Zip it again without one.", file=name)
+            with archive.open(info) as packed, (folder / f"shapes{part}").open("wb") as unpacked:
+                shutil.copyfileobj(packed, unpacked)
+    return folder / f"shapes{suffix}"
+
+
+def _read_parquet(path: Path, name: str) -> gpd.GeoDataFrame:
+    metadata = pyarrow.parquet.read_metadata(path)
+    groups = map(metadata.row_group, range(metadata.num_row_groups))
+    _check_size(sum(group.total_byte_size for group in groups), name)
+    if b"geo" not in (metadata.metadata or {}):
+        raise InvalidInput(f"{name} is a table with no shapes. Give {_FORMATS}.", file=name)
+    frame = gpd.read_parquet(path)
+    return frame.reset_index(drop=frame.index.name is None or frame.index.name in frame)
+
+
+def _read_with_gdal(
+    path: Path, name: str, suffix: str, layer: str | None, bbox: Bounds | None, where: str | None
+) -> gpd.GeoDataFrame:
+    if suffix == ".shp":
+        with path.open("rb") as file:
+            if file.read(len(_SHAPEFILE_MAGIC)) != _SHAPEFILE_MAGIC:
+                raise ValueError("not a shapefile")
+        if not any(path.with_suffix(index).exists() for index in (".shx", ".SHX")):
+            raise InvalidInput(
+                f"{name} is one part of a shapefile. Zip it with its .shx, .dbf and .prj.",
+                file=name,
+            )
+    source = f"{_GDAL_PREFIXES[suffix]}{path.resolve()}"
+    if suffix == ".gpkg":
+        layer = _choose([found for found, kind in pyogrio.list_layers(source) if kind], layer, name)
+    if bbox and (own := pyogrio.read_info(source, layer=layer)["crs"]):
+        bbox = Transformer.from_crs(4326, own, always_xy=True).transform_bounds(*bbox)
+    frame = pyogrio.read_dataframe(source, layer=layer, bbox=bbox, where=where, on_invalid="fix")
+    if not isinstance(frame, gpd.GeoDataFrame):
+        raise InvalidInput(f"{name} holds no shapes. Give {_FORMATS}.", file=name)
+    return frame
+
+
+def _located(frame: gpd.GeoDataFrame, name: str, crs: str | None) -> gpd.GeoDataFrame:
+    """The frame with a coordinate system that its coordinates can belong to."""
+    remedy = "Name the right one with the crs option, such as EPSG:2263."
+    if crs:
+        try:
+            frame = frame.set_crs(CRS(crs), allow_override=True)
+        except CRSError as error:
+            raise InvalidInput(f"{crs} is not a known coordinate system. {remedy}") from error
+    if frame.crs is None or not (frame.crs.is_geographic or frame.crs.is_projected):
+        raise InvalidInput(
+            f"{name} does not say which coordinate system it uses (a shapefile keeps that in its"
+            f" .prj). {remedy}",
+            file=name,
+        )
+    west, south, east, north = frame.total_bounds
+    if frame.crs.is_geographic and (max(-west, east) > 360 or max(-south, north) > 90):
+        raise InvalidInput(
+            f"{name} should be in degrees of longitude and latitude, but reaches"
+            f" ({east:.0f}, {north:.0f}): it is in another coordinate system, or has latitude"
+            f" first. {remedy}",
+            file=name,
+        )
+    if frame.geometry.name != "geometry":
+        frame = frame.drop(columns="geometry", errors="ignore").rename_geometry("geometry")
+    return frame.set_geometry(frame.force_2d()) if frame.has_z.any() else frame

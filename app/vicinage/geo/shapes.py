@@ -1,0 +1,58 @@
+"""Repairing, merging and projecting arrays of shapes."""
+
+import math
+
+import numpy as np
+import shapely
+from numpy.typing import ArrayLike, NDArray
+from pyproj import CRS
+
+Shapes = NDArray[np.object_]
+"""An array of Shapely geometries."""
+
+METERS_IN_A_DEGREE = 111_195
+
+
+def repair(shapes: ArrayLike) -> tuple[Shapes, NDArray[np.bool_]]:
+    """Valid shapes, and which had to be changed. A polygon stays one, though it may end empty.
+
+    >>> bow_tie = shapely.Polygon([(0, 0), (2, 2), (2, 0), (0, 2)])
+    >>> shapes, changed = repair([bow_tie])
+    >>> shapes[0].area, changed.tolist()
+    (2.0, [True])
+    """
+    repaired = np.array(shapes, dtype=object)
+    invalid = ~shapely.is_valid(repaired) & ~shapely.is_missing(repaired)
+    repaired[invalid] = shapely.make_valid(
+        repaired[invalid], method="structure", keep_collapsed=False
+    )
+    return repaired, invalid
+
+
+def merge(polygons: Shapes) -> shapely.Geometry:
+    """The union of blocks. The quick way needs edges that match, so its result is checked."""
+    try:
+        merged = shapely.coverage_union_all(polygons)
+    except shapely.errors.GEOSException:
+        return shapely.union_all(polygons)
+    return merged if merged.is_valid else shapely.union_all(polygons)
+
+
+def enclosed_by(lines: ArrayLike) -> Shapes:
+    """The faces that lines cut from the plane, where they cross as well as where they meet."""
+    noded = shapely.union_all(np.asarray(lines, dtype=object))
+    return shapely.get_parts(shapely.polygonize(shapely.get_parts(noded)))
+
+
+def one_meter(crs: CRS) -> float:
+    """About one meter, in a coordinate system's own unit."""
+    return (
+        1 / METERS_IN_A_DEGREE if crs.is_geographic else 1 / crs.axis_info[0].unit_conversion_factor
+    )
+
+
+def local_projection(lon: NDArray[np.float64], lat: NDArray[np.float64]) -> CRS:
+    """Meters around these points: areas are exact, and distances within 0.1% across 1,000 km."""
+    # A mean of directions, which holds in the Aleutians too.
+    center = math.degrees(np.angle(np.exp(1j * np.radians(lon)).mean()))
+    return CRS(f"+proj=laea +lat_0={lat.mean():.3f} +lon_0={center:.3f} +datum=WGS84 +units=m")
