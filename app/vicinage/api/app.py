@@ -1,0 +1,56 @@
+"""Assembles the HTTP service."""
+
+import asyncio
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+
+from fastapi import FastAPI
+
+from vicinage.api import errors, health, pages
+from vicinage.api.guard import Guard
+from vicinage.api.research import accounts, files, jobs, keys, outputs, sign_in
+from vicinage.db.connection import POOL_SIZE
+from vicinage.jobs.recovery import sweep_until
+
+# Each router carries its whole path.
+_ROUTERS = (
+    health.router,
+    pages.router,
+    sign_in.router,
+    accounts.router,
+    keys.router,
+    files.router,
+    jobs.router,
+    outputs.router,
+)
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    stopped = threading.Event()
+    threading.Thread(target=sweep_until, args=(stopped,), daemon=True).start()
+    yield
+    stopped.set()
+
+
+def create_app() -> FastAPI:
+    app = FastAPI(
+        title="Vicinage",
+        summary="Drawn neighborhoods, consensus communities and vote by group.",
+        version=version("vicinage"),
+        lifespan=_lifespan,
+        responses=errors.DOCUMENTED,
+        generate_unique_id_function=lambda route: route.name,
+        # The stock reference pages load their scripts from another host.
+        docs_url=None,
+        redoc_url=None,
+    )
+    app.state.connection_slots = asyncio.Semaphore(POOL_SIZE)
+    errors.handle_errors(app)
+    app.add_middleware(Guard)
+    for router in _ROUTERS:
+        app.include_router(router)
+    app.mount("/static", pages.Assets(directory=pages.STATIC, check_dir=False))
+    return app

@@ -1,0 +1,30 @@
+"""The command line. Commands import what they need when they run, so that help is instant."""
+
+import sys
+import warnings
+
+import typer
+
+from vicinage.cli import accounts, jobs, stack
+from vicinage.errors import VicinageError
+
+app = typer.Typer(
+    help="Collect drawn neighborhoods, model them, and estimate how groups vote in each district.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+app.add_typer(stack.commands)
+app.add_typer(jobs.commands)
+app.add_typer(jobs.job_commands, name="job")
+app.add_typer(accounts.key_commands, name="key")
+app.add_typer(accounts.account_commands, name="account")
+
+
+def main() -> None:
+    warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
+    try:
+        app()
+    except (VicinageError, OSError) as error:
+        sys.exit(f"Error: {error}")

@@ -1,0 +1,103 @@
+"""`vicinage run`, `vicinage kinds` and `vicinage job`."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from vicinage.cli.terminal import connect, print_table
+from vicinage.errors import InvalidInput
+
+if TYPE_CHECKING:
+    from vicinage.client import Job
+
+commands = typer.Typer()
+job_commands = typer.Typer(help="List, fetch and cancel jobs.", no_args_is_help=True)
+
+JobId = Annotated[str, typer.Argument(metavar="ID")]
+Folder = Annotated[
+    Path | None,
+    typer.Option(file_okay=False, help="Save result.json and a CSV for each table here."),
+]
+
+
+@commands.command()
+def run(
+    kind: Annotated[str, typer.Argument(help="`vicinage kinds` lists them.")],
+    parameters: Annotated[
+        typer.FileBinaryRead,
+        typer.Argument(metavar="PARAMS.json", help="Or - for standard input."),
+    ],
+    out: Folder = None,
+) -> None:
+    """Run a job and wait for it. Files that the parameters name are uploaded."""
+    try:
+        given = json.load(parameters)
+    except (ValueError, RecursionError) as error:
+        raise InvalidInput(f"{parameters.name} is not valid JSON: {error}.") from None
+    if not isinstance(given, dict):
+        raise InvalidInput(f"{parameters.name} must hold one JSON object of parameters.")
+    if out:
+        out.mkdir(parents=True, exist_ok=True)
+    _finish(connect().run(kind, **given), out)
+
+
+@commands.command()
+def kinds(name: Annotated[str | None, typer.Argument()] = None) -> None:
+    """List the kinds of job, or show one's parameters and outputs."""
+    if name is None:
+        print_table(connect().kinds(), "name", "title")
+        return
+    kind = connect().kind(name)
+    schema = kind["parameters"]
+    typer.echo(f"{kind['title']}\n\n{kind['description']}\n")
+    print_table(
+        (
+            {
+                "parameter": parameter,
+                "default": "(required)"
+                if parameter in schema.get("required", [])
+                else _default(field),
+                "meaning": field.get("description"),
+            }
+            for parameter, field in schema["properties"].items()
+        ),
+        *("parameter", "default", "meaning"),
+    )
+    typer.echo()
+    outputs = (output for output in kind["outputs"] if not output["internal"])
+    print_table(outputs, "name", "form", "description")
+    typer.echo(f"\nFor example:\n{json.dumps(kind['example'], indent=2)}")
+
+
+def _default(field: dict[str, Any]) -> str:
+    return json.dumps(field["default"]) if field.get("default") is not None else ""
+
+
+@job_commands.command("list")
+def list_jobs(limit: int = 20) -> None:
+    """List the latest jobs."""
+    jobs = connect().request("GET", "/jobs", params={"limit": limit})["items"]
+    print_table(jobs, "id", "kind", "status", "diagnostics_passed", "step", "created_at")
+
+
+@job_commands.command("wait")
+def wait(job_id: JobId, out: Folder = None) -> None:
+    """Wait for a job that was submitted earlier."""
+    _finish(connect().job(job_id).wait(), out)
+
+
+@job_commands.command("cancel")
+def cancel(job_id: JobId) -> None:
+    """Cancel a job."""
+    connect().job(job_id).cancel()
+
+
+def _finish(job: "Job", out: Path | None) -> None:
+    saved = f" Saved in {job.save(out)}." if out else ""
+    outcome = "succeeded" if job.record["diagnostics_passed"] else "FAILED ITS DIAGNOSTICS"
+    typer.echo(
+        f"The {job.kind} job {outcome} after {job.record['seconds']:.1f} s.{saved}", err=True
+    )
+    typer.echo(job.id)

@@ -1,0 +1,55 @@
+import os
+from pathlib import Path
+
+import httpx
+import pytest
+from hypothesis import settings
+from sqlalchemy.orm import Session
+
+from tests.support.stack import Stack
+from vicinage import Client
+from vicinage.db.connection import connect
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    if not (folder := os.environ.get("VICINAGE_TEST_DATA")):
+        pytest.skip(
+            "VICINAGE_TEST_DATA does not name a folder of real blocks, drawings and surveys"
+        )
+    return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def stack(tmp_path_factory):
+    """PostGIS, Valkey, the API and the workers, shared by all tests: use unique names on it."""
+    with Stack(tmp_path_factory.mktemp("home")) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def client(stack):
+    with Client(stack.url, stack.key, progress=False) as administrator:
+        yield administrator
+
+
+@pytest.fixture
+def http(stack):
+    with httpx.Client(base_url=stack.url, timeout=60) as anonymous:
+        yield anonymous
+
+
+@pytest.fixture(scope="session")
+def engine(stack):
+    engine = connect(stack.database_url)
+    yield engine
+    engine.dispose()
+
+
+@pytest.fixture
+def database(engine):
+    with Session(engine, expire_on_commit=False) as session:
+        yield session
