@@ -1,0 +1,68 @@
+"""Finding and ending the services that a killed supervisor left running."""
+
+import json
+import os
+import signal
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+
+import psutil
+
+from vicinage.stack.home import Home
+
+CLOCK_DRIFT_SECONDS = 5
+"""Start times are worked out from the boot time, which moves when the clock is set."""
+
+
+def record(home: Home, running: Iterable[tuple[str, int, signal.Signals]]) -> None:
+    """Note each service's name, process id and stop signal."""
+    entries = {
+        name: {"pid": pid, "started": psutil.Process(pid).create_time(), "stop_signal": stop}
+        for name, pid, stop in running
+    }
+    draft = home.processes.with_suffix(".new")
+    draft.write_text(json.dumps(entries))
+    draft.replace(home.processes)
+
+
+def end_orphans(home: Home, patience: float = 2) -> None:
+    """End what is recorded, and spare a stranger that has since been given the same id."""
+    try:
+        entries = json.loads(home.processes.read_text()).values()
+    except (FileNotFoundError, ValueError):  # A power cut can leave the file empty.
+        return
+    orphans = []
+    for entry in entries:
+        with suppress(psutil.NoSuchProcess):
+            leader = psutil.Process(entry["pid"])
+            if abs(leader.create_time() - entry["started"]) < CLOCK_DRIFT_SECONDS:
+                orphans += [leader, *leader.children(recursive=True)]
+                leader.send_signal(entry["stop_signal"])
+    groups = {entry["pid"] for entry in entries}
+    for process in psutil.process_iter():
+        # A worker's children outlive it, and are known by their group and their home.
+        with suppress(psutil.Error, OSError):
+            if os.getpgid(process.pid) in groups and process.cwd() == str(home.folder):
+                orphans.append(process)
+                process.kill()
+    _wait(orphans, patience)
+    for process in orphans:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
+    _wait(orphans, patience)
+    home.processes.unlink()
+
+
+def is_alive(process: psutil.Process) -> bool:
+    """In a container, nothing may ever collect an orphan that has ended."""
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def _wait(processes: list[psutil.Process], seconds: float) -> None:
+    deadline = time.monotonic() + seconds
+    while any(map(is_alive, processes)) and time.monotonic() < deadline:
+        time.sleep(0.02)
