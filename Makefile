@@ -1,0 +1,53 @@
+# Needs only Python 3.11 or later. What it installs goes to .tools, .venv and frontend/node_modules.
+
+ifndef PYTHON
+PYTHON := $(shell for name in python3 python3.13 python3.12 python3.11 python3.14; do \
+	$$name -c 'import sys, tomllib; print(sys.executable)' 2>/dev/null && break; done)
+endif
+PORT ?= 8000
+
+UV := .tools/bin/uv
+BIN := .venv/bin
+NPM := $(BIN)/python scripts/npm.py
+PAGES := app/vicinage/api/static/draw/index.html
+PAGE_SOURCES := $(shell find frontend app/vicinage/studies/wording \
+	-name node_modules -prune -o -type f -print)
+
+export PATH := $(CURDIR)/$(BIN):$(PATH):$(CURDIR)/.tools/bin
+
+.PHONY: demo test lint install browser packages dev-packages
+.DELETE_ON_ERROR:
+.NOTPARALLEL:
+
+demo: install
+	exec $(BIN)/vicinage up --demo --port $(PORT)
+
+test: lint install browser
+	$(NPM) test
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(PYTEST_ARGS)
+
+lint: dev-packages
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(NPM) run lint
+	$(NPM) run typecheck
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+install: $(PAGES)
+
+browser: dev-packages
+	scripts/install_chromium.sh
+
+packages: $(UV)
+	$(UV) sync --python "$(PYTHON)" --frozen --no-dev --inexact
+
+dev-packages: $(UV)
+	$(UV) sync --python "$(PYTHON)" --locked
+
+$(PAGES): $(PAGE_SOURCES) | packages
+	$(NPM) run build
+
+$(UV):
+	$(if $(PYTHON),,$(error Python 3.11 or later was not found. Name it: make PYTHON=/path/to/python))
+	"$(PYTHON)" scripts/install_uv.py $@
