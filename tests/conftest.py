@@ -24,9 +24,9 @@ def real_data():
 
 
 @pytest.fixture(scope="session")
-def stack(tmp_path_factory):
+def stack():
     """PostGIS, Valkey, the API and the workers, shared by all tests: use unique names on it."""
-    with Stack(tmp_path_factory.mktemp("home")) as running:
+    with Stack() as running:
         yield running
 
 

@@ -10,13 +10,19 @@ from fastapi import FastAPI
 
 from vicinage.api import errors, health, pages
 from vicinage.api.guard import Guard
-from vicinage.api.research import accounts, files, jobs, keys, outputs, sign_in
+from vicinage.api.public import geographies as public_geographies
+from vicinage.api.public import tiles
+from vicinage.api.public.tile_cache import TileCache
+from vicinage.api.research import accounts, files, geographies, jobs, keys, outputs, sign_in
 from vicinage.db.connection import POOL_SIZE
 from vicinage.jobs.recovery import sweep_until
 
 # Each router carries its whole path.
 _ROUTERS = (
+    tiles.router,
     health.router,
+    public_geographies.router,
+    geographies.router,
     pages.router,
     sign_in.router,
     accounts.router,
@@ -48,6 +54,7 @@ def create_app() -> FastAPI:
         redoc_url=None,
     )
     app.state.connection_slots = asyncio.Semaphore(POOL_SIZE)
+    app.state.tiles = TileCache(app.state.connection_slots)
     errors.handle_errors(app)
     app.add_middleware(Guard)
     for router in _ROUTERS:

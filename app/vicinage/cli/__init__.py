@@ -5,7 +5,7 @@ import warnings
 
 import typer
 
-from vicinage.cli import accounts, jobs, stack
+from vicinage.cli import accounts, geography, jobs, stack
 from vicinage.errors import VicinageError
 
 app = typer.Typer(
@@ -16,6 +16,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.add_typer(stack.commands)
+app.add_typer(geography.commands, name="geography")
 app.add_typer(jobs.commands)
 app.add_typer(jobs.job_commands, name="job")
 app.add_typer(accounts.key_commands, name="key")

@@ -19,7 +19,7 @@ def create_key(name: str) -> None:
 @key_commands.command("list")
 def list_keys() -> None:
     """List API keys."""
-    print_table(connect().keys(), "id", "name", "prefix", "owner", "created_at", "revoked_at")
+    print_table(connect().list_keys(), "id", "name", "prefix", "owner", "created_at", "revoked_at")
 
 
 @key_commands.command("revoke")

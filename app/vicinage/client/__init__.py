@@ -1,12 +1,13 @@
 """The Python client. The command line is built on it."""
 
 from vicinage.client.accounts import AccountMethods
+from vicinage.client.geographies import GeographyMethods
 from vicinage.client.jobs import Job, JobFailed, JobMethods
 
 __all__ = ["Client", "Job", "JobFailed"]
 
 
-class Client(AccountMethods, JobMethods):
+class Client(AccountMethods, GeographyMethods, JobMethods):
     """Reaches the stack under `$VICINAGE_HOME`, or the one at `VICINAGE_URL` with `VICINAGE_KEY`.
 
     A refused request raises the matching class from `vicinage.errors`.

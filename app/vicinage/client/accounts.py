@@ -7,7 +7,7 @@ class AccountMethods(Connection):
     def create_key(self, name: str) -> str:
         return str(self.request("POST", "/keys", json={"name": name})["key"])
 
-    def keys(self) -> list[Json]:
+    def list_keys(self) -> list[Json]:
         return list(self.items("/keys"))
 
     def revoke_key(self, key_id: int) -> None:

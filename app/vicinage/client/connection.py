@@ -59,7 +59,7 @@ class Connection:
             ) from None
 
     def request(self, method: str, path: str, **options: Any) -> Any:
-        """Any route under /api/v1, with httpx's options. Returns the reply's JSON, if it has any."""
+        """Call any route under /api/v1, with httpx's options, and return the reply's JSON."""
         with self.stream(method, path, **options) as response:
             return response.json() if response.read() else None
 

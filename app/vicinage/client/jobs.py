@@ -100,7 +100,8 @@ class Job:
         """An output map, or a table with a `geoid` column on its blocks' shapes."""
         import geopandas as gpd
 
-        return gpd.read_parquet(self._fetch(name, "geoparquet", equal_to))
+        content = self._fetch(name, "geoparquet", equal_to)
+        return gpd.read_parquet(content)  # type: ignore[arg-type]  # Its stub knows only paths.
 
     def _fetch(self, name: str, file_format: str, equal_to: dict[str, str]) -> io.BytesIO:
         where = [f"{column}={value}" for column, value in equal_to.items()]

@@ -65,7 +65,7 @@ def send(task: str, queue: Queue, *arguments: str | int) -> None:
 def queue_lengths() -> dict[Queue, int] | None:
     """None while the broker is down."""
     try:
-        return {queue: cast(int, _valkey().llen(queue)) for queue in QUEUES}
+        return {queue: _valkey().llen(queue) for queue in QUEUES}
     except RedisError:
         return None
 

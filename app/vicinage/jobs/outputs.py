@@ -23,7 +23,8 @@ def fill(stored: JobOutput, content: pd.DataFrame | bytes) -> JobOutput:
     else:
         buffer = io.BytesIO()
         content.to_parquet(buffer, index=False, compression="zstd")
-        stored.columns, stored.rows, stored.data = list(content), len(content), buffer.getvalue()
+        stored.columns, stored.rows = list(content.columns), len(content)
+        stored.data = buffer.getvalue()
     stored.size = len(stored.data)
     if stored.size > MAX_OUTPUT_BYTES:
         raise TooLarge(f"The output {stored.name} is over 1 GB. Split the job into smaller ones.")
@@ -38,7 +39,9 @@ def pack(job_id: str, position: int, output: "Output", content: pd.DataFrame | b
 
 def unpack(stored: JobOutput) -> pd.DataFrame:
     content = io.BytesIO(stored.data)
-    return gpd.read_parquet(content) if stored.form == "map" else pd.read_parquet(content)
+    if stored.form == "map":
+        return gpd.read_parquet(content)  # type: ignore[arg-type]  # Its stub knows only paths.
+    return pd.read_parquet(content)
 
 
 def get_output(session: Session, job_id: str, name: str) -> JobOutput:

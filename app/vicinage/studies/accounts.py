@@ -23,7 +23,7 @@ def new_password() -> str:
 
 
 def create_account(session: Session, name: str, role: Role, password: str) -> Account:
-    account = session.scalar(
+    account: Account | None = session.scalar(
         insert(Account)
         .values(name=name.lower(), role=role, password_hash=_passwords.hash(password))
         .on_conflict_do_nothing()

@@ -75,7 +75,7 @@ def get_output(
     for condition in where or []:
         column, _, value = condition.partition("=")
         if column not in frame:
-            raise InvalidInput(f"{name} has no column {column}. It has {', '.join(frame)}.")
+            raise InvalidInput(f"{name} has no column {column}. It has {', '.join(stored.columns)}.")
         frame = frame[as_text(frame[column]) == value]
     if file_format == "json":
         return table_page(frame, limit, offset)
