@@ -232,6 +232,31 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("digest", name=op.f("pk_sign_ins")),
     )
     op.create_table(
+        "studies",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("geography_id", sa.Integer(), nullable=False),
+        sa.Column("design", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
+        sa.Column("secret", sa.LargeBinary(), nullable=False),
+        sa.Column("assignments", sa.Integer(), nullable=False),
+        sa.Column("questions", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
+        sa.Column("trait_rules", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
+        sa.Column(
+            "created_at",
+            sa.DateTime(timezone=True),
+            server_default=sa.text("clock_timestamp()"),
+            nullable=False,
+        ),
+        sa.ForeignKeyConstraint(
+            ["geography_id"],
+            ["geographies.id"],
+            name=op.f("fk_studies_geography_id"),
+            ondelete="RESTRICT",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_studies")),
+        sa.UniqueConstraint("name", name=op.f("uq_studies_name")),
+    )
+    op.create_table(
         "upload_chunks",
         sa.Column("upload_id", sa.Text(), nullable=False),
         sa.Column("position", sa.Integer(), nullable=False),
@@ -243,6 +268,15 @@ def upgrade() -> None:
             ondelete="CASCADE",
         ),
         sa.PrimaryKeyConstraint("upload_id", "position", name=op.f("pk_upload_chunks")),
+    )
+    op.create_table(
+        "deleted_ids",
+        sa.Column("study_id", sa.Integer(), nullable=False),
+        sa.Column("digest", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["study_id"], ["studies.id"], name=op.f("fk_deleted_ids_study_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("study_id", "digest", name=op.f("pk_deleted_ids")),
     )
     op.create_table(
         "features",
@@ -305,7 +339,108 @@ def upgrade() -> None:
     op.create_index(
         op.f("ix_job_sources_resource_target"), "job_sources", ["resource", "target"], unique=False
     )
+    op.create_table(
+        "respondents",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("study_id", sa.Integer(), nullable=False),
+        sa.Column("survey_id", sa.Text(), nullable=False),
+        sa.Column("dealt_arm", sa.Text(), nullable=True),
+        sa.Column(
+            "answers", postgresql.JSONB(astext_type=sa.Text()), server_default="{}", nullable=False
+        ),
+        sa.Column("exclusion", sa.Text(), nullable=True),
+        sa.Column("in_survey", sa.Boolean(), server_default="false", nullable=False),
+        sa.Column("survey_preview", sa.Boolean(), server_default="false", nullable=False),
+        sa.Column("survey_visit", sa.Text(), nullable=True),
+        sa.Column(
+            "created_at",
+            sa.DateTime(timezone=True),
+            server_default=sa.text("clock_timestamp()"),
+            nullable=False,
+        ),
+        sa.Column("submission_id", sa.Integer(), nullable=True),
+        sa.Column("picked_by", sa.Text(), nullable=True),
+        sa.Column("contested", sa.Boolean(), server_default="false", nullable=False),
+        sa.Column("arm", sa.Text(), nullable=True),
+        sa.Column("preview", sa.Boolean(), server_default="false", nullable=False),
+        sa.Column("stage", sa.Text(), nullable=True),
+        sa.Column("device", sa.Text(), nullable=True),
+        sa.Column("seconds", sa.Double(), nullable=True),
+        sa.Column("skip_reason", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["study_id"], ["studies.id"], name=op.f("fk_respondents_study_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_respondents")),
+        sa.UniqueConstraint(
+            "study_id", "survey_id", name=op.f("uq_respondents_study_id_survey_id")
+        ),
+    )
+    op.create_index(
+        op.f("ix_respondents_submission_id"), "respondents", ["submission_id"], unique=False
+    )
+    op.create_table(
+        "visits",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("respondent_id", sa.Integer(), nullable=False),
+        sa.Column("token_digest", sa.LargeBinary(), nullable=False),
+        sa.Column("signed", sa.Boolean(), nullable=False),
+        sa.Column("preview", sa.Boolean(), nullable=False),
+        sa.Column("arm", sa.Text(), nullable=True),
+        sa.Column("device", sa.Text(), nullable=False),
+        sa.Column("stage", sa.Text(), nullable=False),
+        sa.Column("seconds", sa.Double(), nullable=False),
+        sa.Column("skip_reason", sa.Text(), nullable=True),
+        sa.Column("skip_comment", sa.Text(), nullable=True),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("home", sa.Integer(), nullable=True),
+        sa.Column("blocks", vicinage.db.studies.BlockSet(), nullable=False),
+        sa.Column("opened_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["respondent_id"],
+            ["respondents.id"],
+            name=op.f("fk_visits_respondent_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_visits")),
+        sa.UniqueConstraint("token_digest", name=op.f("uq_visits_token_digest")),
+    )
+    op.create_index(op.f("ix_visits_respondent_id"), "visits", ["respondent_id"], unique=False)
+    op.create_table(
+        "submissions",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("respondent_id", sa.Integer(), nullable=False),
+        sa.Column("visit_id", sa.Text(), nullable=True),
+        sa.Column("key", sa.Text(), nullable=True),
+        sa.Column("arm", sa.Text(), nullable=True),
+        sa.Column("preview", sa.Boolean(), nullable=False),
+        sa.Column("home", sa.Integer(), nullable=False),
+        sa.Column("size", sa.Integer(), nullable=False),
+        sa.Column("blocks", vicinage.db.studies.BlockSet(), nullable=False),
+        sa.Column(
+            "created_at",
+            sa.DateTime(timezone=True),
+            server_default=sa.text("clock_timestamp()"),
+            nullable=False,
+        ),
+        sa.ForeignKeyConstraint(
+            ["respondent_id"],
+            ["respondents.id"],
+            name=op.f("fk_submissions_respondent_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["visit_id"], ["visits.id"], name=op.f("fk_submissions_visit_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_submissions")),
+        sa.UniqueConstraint("visit_id", "key", name=op.f("uq_submissions_visit_id_key")),
+    )
+    op.create_index(
+        op.f("ix_submissions_respondent_id"), "submissions", ["respondent_id"], unique=False
+    )
     # These hold compressed data, so PostgreSQL need not try to compress them.
+    op.execute("ALTER TABLE geography_versions ALTER blocks SET STORAGE EXTERNAL")
+    op.execute("ALTER TABLE layers ALTER values SET STORAGE EXTERNAL")
     op.execute("ALTER TABLE upload_chunks ALTER data SET STORAGE EXTERNAL")
     op.execute("ALTER TABLE job_outputs ALTER data SET STORAGE EXTERNAL")
     op.execute("ALTER TABLE job_parts ALTER data SET STORAGE EXTERNAL")
+    op.execute("ALTER TABLE submissions ALTER blocks SET STORAGE EXTERNAL")
