@@ -2,8 +2,7 @@
 
 import shutil
 import tempfile
-import zipfile
-import zlib
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 import geopandas as gpd
@@ -15,14 +14,18 @@ from pyogrio.errors import DataLayerError, DataSourceError
 from pyproj import CRS, Transformer
 from pyproj.exceptions import CRSError
 
-from vicinage.errors import InvalidInput, TooLarge
-
-MAX_UNPACKED_BYTES = 4 * 2**30
-"""Texas's blocks, the largest file that the Census Bureau publishes for us, unpack to a third."""
+from vicinage.errors import InvalidInput
+from vicinage.files.archives import (
+    MAX_UNPACKED_BYTES,
+    check_unpacked_size,
+    open_zip,
+    visible_members,
+)
 
 _GDAL_PREFIXES = {".shp": "", ".gpkg": "GPKG:", ".geojson": "GeoJSON:", ".json": "GeoJSON:"}
 _PARQUET = (".parquet", ".geoparquet")
 SUFFIXES = (".zip", *_GDAL_PREFIXES, *_PARQUET)
+_PACKABLE = (".shp", ".gpkg", ".geojson", *_PARQUET)
 _FORMATS = "a zipped shapefile, a GeoPackage (.gpkg), GeoJSON or GeoParquet"
 _SHAPEFILE_PARTS = (".shp", ".shx", ".dbf", ".prj", ".cpg")
 _SHAPEFILE_MAGIC = b"\x00\x00\x27\x0a"
@@ -30,11 +33,7 @@ _UNREADABLE = (
     DataSourceError,
     DataLayerError,
     ValueError,
-    EOFError,
     OSError,
-    NotImplementedError,
-    zipfile.BadZipFile,
-    zlib.error,
     pyarrow.ArrowException,
     shapely.errors.GEOSException,
     CRSError,
@@ -80,8 +79,23 @@ def read_geodata(
     return _located(frame, name, crs)
 
 
+def holds_shapes(path: Path) -> bool:
+    """Tells shapes from a table where both can come: in a zip, in Parquet and in JSON."""
+    suffix = path.suffix.lower()
+    if suffix == ".zip":
+        with open_zip(path, path.name) as archive:
+            return any(member.lower().endswith(_PACKABLE) for member in visible_members(archive))
+    if suffix in _PARQUET:
+        with suppress(*_UNREADABLE):
+            return b"geo" in (pyarrow.parquet.read_metadata(path).metadata or {})
+    if suffix == ".json":
+        with path.open("rb") as file:
+            return b"{" in file.read(64)
+    return suffix in SUFFIXES
+
+
 def write_geodata(frame: gpd.GeoDataFrame, path: Path | str) -> None:
-    """Write GeoParquet, a GeoPackage or GeoJSON (always in degrees), by the path's extension."""
+    """By extension: GeoParquet, a GeoPackage, a zipped shapefile, or GeoJSON in degrees."""
     path = Path(path)
     match path.suffix.lower():
         case ".parquet" | ".geoparquet":
@@ -90,19 +104,14 @@ def write_geodata(frame: gpd.GeoDataFrame, path: Path | str) -> None:
             frame.to_file(path, driver="GPKG", index=False)
         case ".geojson" | ".json":
             frame.to_crs(4326).to_file(path, driver="GeoJSON", index=False)
+        case ".zip":
+            with tempfile.TemporaryDirectory() as folder:
+                frame.to_file(Path(folder, f"{path.stem}.shp"), index=False, encoding="utf-8")
+                shutil.make_archive(str(path.with_suffix("")), "zip", folder)
         case _:
             raise InvalidInput(
-                f"Cannot write shapes as {path.name}. Use .geojson, .gpkg or .parquet."
+                f"Cannot write shapes as {path.name}. Use .geojson, .gpkg, .parquet or .zip."
             )
-
-
-def _check_size(unpacked: int, name: str) -> None:
-    if unpacked > MAX_UNPACKED_BYTES:
-        raise TooLarge(
-            f"{name} unpacks to {unpacked / 2**30:.1f} GB, and the limit is"
-            f" {MAX_UNPACKED_BYTES / 2**30:.0f} GB. Cut it to the counties you study.",
-            file=name,
-        )
 
 
 def _choose(layers: list[str], wanted: str | None, name: str) -> str:
@@ -120,23 +129,19 @@ def _choose(layers: list[str], wanted: str | None, name: str) -> str:
 
 def _unpack(archive_path: Path, name: str, layer: str | None, folder: Path) -> Path:
     """Copy one data set out of a zip, under names of our own."""
-    with zipfile.ZipFile(archive_path) as archive:
-        members = {
-            PurePosixPath(member.filename.replace("\\", "/")): member
-            for member in archive.infolist()
-            if not member.is_dir() and "__MACOSX" not in member.filename
-        }
+    with open_zip(archive_path, name) as archive:
+        members = {PurePosixPath(member): member for member in visible_members(archive)}
         data_sets = {
             str(member.with_suffix("")): member
             for member in members
-            if member.suffix.lower() in (".shp", ".gpkg", ".geojson", *_PARQUET)
+            if member.suffix.lower() in _PACKABLE
         }
         stem = _choose(list(data_sets), layer, name)
         suffix = data_sets[stem].suffix.lower()
         wanted = _SHAPEFILE_PARTS if suffix == ".shp" else (suffix,)
         parts = {
-            member.suffix.lower(): info
-            for member, info in members.items()
+            member.suffix.lower(): stored
+            for member, stored in members.items()
             if member.suffix.lower() in wanted and str(member.with_suffix("")) == stem
         }
         if suffix == ".shp" and (missing := sorted({".shx", ".dbf"} - parts.keys())):
@@ -144,11 +149,8 @@ def _unpack(archive_path: Path, name: str, layer: str | None, folder: Path) -> P
                 f"{name} lacks the shapefile's {' and '.join(missing)}. Zip all of its parts.",
                 file=name,
             )
-        _check_size(sum(info.file_size for info in parts.values()), name)
-        for part, info in parts.items():
-            if info.flag_bits & 1:
-                raise InvalidInput(f"{name} has a password. Zip it again without one.", file=name)
-            with archive.open(info) as packed, (folder / f"shapes{part}").open("wb") as unpacked:
+        for part, stored in parts.items():
+            with archive.open(stored) as packed, (folder / f"shapes{part}").open("wb") as unpacked:
                 shutil.copyfileobj(packed, unpacked)
     return folder / f"shapes{suffix}"
 
@@ -156,7 +158,7 @@ def _unpack(archive_path: Path, name: str, layer: str | None, folder: Path) -> P
 def _read_parquet(path: Path, name: str) -> gpd.GeoDataFrame:
     metadata = pyarrow.parquet.read_metadata(path)
     groups = map(metadata.row_group, range(metadata.num_row_groups))
-    _check_size(sum(group.total_byte_size for group in groups), name)
+    check_unpacked_size(sum(group.total_byte_size for group in groups), name, MAX_UNPACKED_BYTES)
     if b"geo" not in (metadata.metadata or {}):
         raise InvalidInput(f"{name} is a table with no shapes. Give {_FORMATS}.", file=name)
     frame = gpd.read_parquet(path)
