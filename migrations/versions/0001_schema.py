@@ -270,6 +270,16 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("upload_id", "position", name=op.f("pk_upload_chunks")),
     )
     op.create_table(
+        "address_ranges",
+        sa.Column("layer_id", sa.Integer(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("ranges", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["layer_id"], ["layers.id"], name=op.f("fk_address_ranges_layer_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("layer_id", name=op.f("pk_address_ranges")),
+    )
+    op.create_table(
         "deleted_ids",
         sa.Column("study_id", sa.Integer(), nullable=False),
         sa.Column("digest", sa.LargeBinary(), nullable=False),
@@ -441,6 +451,7 @@ def upgrade() -> None:
     op.execute("ALTER TABLE geography_versions ALTER blocks SET STORAGE EXTERNAL")
     op.execute("ALTER TABLE layers ALTER values SET STORAGE EXTERNAL")
     op.execute("ALTER TABLE upload_chunks ALTER data SET STORAGE EXTERNAL")
+    op.execute("ALTER TABLE address_ranges ALTER ranges SET STORAGE EXTERNAL")
     op.execute("ALTER TABLE job_outputs ALTER data SET STORAGE EXTERNAL")
     op.execute("ALTER TABLE job_parts ALTER data SET STORAGE EXTERNAL")
     op.execute("ALTER TABLE submissions ALTER blocks SET STORAGE EXTERNAL")
