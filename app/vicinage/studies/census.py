@@ -14,8 +14,8 @@ from vicinage.files.census import catalog
 from vicinage.files.census.acs import read_acs
 from vicinage.files.census.connection import bureau_client
 from vicinage.files.census.downloads import Download, Downloader
-from vicinage.files.census.places import County, State, find_counties, read_counties
 from vicinage.files.census.pl import CENSUS_YEAR, read_pl
+from vicinage.files.census.places import County, State, find_counties, read_counties
 from vicinage.files.geodata import read_geodata
 from vicinage.progress import Progress, within
 from vicinage.settings import settings
