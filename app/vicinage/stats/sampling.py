@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import nutpie
+import pyarrow as pa
 from numpy.typing import NDArray
 from nutpie.sample import CompiledModel
 from threadpoolctl import threadpool_limits
@@ -15,7 +16,6 @@ from threadpoolctl import threadpool_limits
 from vicinage.progress import Progress, silent
 
 if TYPE_CHECKING:
-    import pyarrow as pa
     import pymc as pm
 
 _POLL_SECONDS = 0.25
@@ -66,25 +66,28 @@ def sample(
                     values, statistics = sampler.wait(timeout=_POLL_SECONDS).get_arrow_trace()
                     break
                 if (now := time.monotonic()) > next_count:
-                    counted = sum(map(len, sampler.inspect().get_arrow_trace()[1]))
+                    counted = sum(c.num_rows for c in sampler.inspect().get_arrow_trace()[1])
                     share = counted / (chains * (tune + draws))
                     # Counting copies the trace, so a large one is counted less often.
                     next_count = now + max(1, 50 * (time.monotonic() - now))
         except BaseException:
             sampler.cancel()
             raise
+    values, statistics = (
+        [pa.record_batch(chain).slice(tune) for chain in part] for part in (values, statistics)
+    )
     return Trace(
         {
-            name: np.stack([_variable(chain.slice(tune), name) for chain in values])
+            name: np.stack([_variable(chain, name) for chain in values])
             for name in values[0].column_names
         },
-        sum(int(_variable(chain.slice(tune), "diverging").sum()) for chain in statistics),
+        sum(int(_variable(chain, "diverging").sum()) for chain in statistics),
     )
 
 
-def _variable(chain: "pa.RecordBatch", name: str) -> NDArray[np.float64]:
+def _variable(chain: pa.RecordBatch, name: str) -> NDArray[np.float64]:
+    shape = (chain.schema.field(name).metadata or {}).get(b"shape", b"").split(b",")
     column = chain.column(name)
-    shape = column.field.metadata.get(b"shape", b"").split(b",")
-    values = column.to_numpy()
-    flat = np.stack(values) if values.dtype == object else values
-    return np.asarray(flat, np.float64).reshape(len(values), *(int(n) for n in shape if n))
+    flat = column.flatten() if pa.types.is_nested(column.type) else column
+    values = np.asarray(flat.to_numpy(zero_copy_only=False), np.float64)
+    return values.reshape(len(column), *(int(size) for size in shape if size))
