@@ -403,7 +403,7 @@ def upgrade() -> None:
         sa.Column("skip_comment", sa.Text(), nullable=True),
         sa.Column("revision", sa.Integer(), nullable=False),
         sa.Column("home", sa.Integer(), nullable=True),
-        sa.Column("blocks", vicinage.db.studies.BlockSet(), nullable=False),
+        sa.Column("blocks", sa.LargeBinary(), nullable=False),
         sa.Column("opened_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(
             ["respondent_id"],
@@ -425,7 +425,7 @@ def upgrade() -> None:
         sa.Column("preview", sa.Boolean(), nullable=False),
         sa.Column("home", sa.Integer(), nullable=False),
         sa.Column("size", sa.Integer(), nullable=False),
-        sa.Column("blocks", vicinage.db.studies.BlockSet(), nullable=False),
+        sa.Column("blocks", sa.LargeBinary(), nullable=False),
         sa.Column(
             "created_at",
             sa.DateTime(timezone=True),
