@@ -11,18 +11,35 @@ from fastapi import FastAPI
 from vicinage.api import errors, health, pages
 from vicinage.api.guard import Guard
 from vicinage.api.public import geographies as public_geographies
-from vicinage.api.public import tiles
+from vicinage.api.public import page, tiles, visits
 from vicinage.api.public.tile_cache import TileCache
-from vicinage.api.research import accounts, files, geographies, jobs, keys, outputs, sign_in
+from vicinage.api.research import (
+    accounts,
+    bundles,
+    files,
+    geographies,
+    jobs,
+    keys,
+    outputs,
+    respondents,
+    sign_in,
+    studies,
+    traits,
+)
 from vicinage.db.connection import POOL_SIZE
 from vicinage.jobs.recovery import sweep_until
 
 # Each router carries its whole path.
 _ROUTERS = (
     tiles.router,
+    visits.router,
+    page.router,
     health.router,
     public_geographies.router,
     geographies.router,
+    studies.router,
+    respondents.router,
+    traits.router,
     pages.router,
     sign_in.router,
     accounts.router,
@@ -30,6 +47,7 @@ _ROUTERS = (
     files.router,
     jobs.router,
     outputs.router,
+    bundles.router,
 )
 
 

@@ -4,11 +4,18 @@ from typing import Any
 
 from vicinage.jobs.kind import JobKind
 from vicinage.jobs.kinds import (
+    calibrate,
+    drawings_export,
+    drawings_import,
+    ei,
     geography_add,
     geography_fetch,
     geography_graph,
     geography_import,
     geography_report,
+    mrp,
+    population,
+    survey_import,
 )
 
 _ALL: list[JobKind[Any]] = [
@@ -18,6 +25,14 @@ _ALL: list[JobKind[Any]] = [
     geography_add.REMOVE_KIND,
     geography_graph.KIND,
     geography_report.KIND,
+    drawings_import.KIND,
+    survey_import.KIND,
+    drawings_export.KIND,
+    mrp.CHECK_KIND,
+    population.KIND,
+    mrp.KIND,
+    calibrate.KIND,
+    ei.KIND,
 ]
 
 KINDS = {kind.name: kind for kind in _ALL}
