@@ -88,6 +88,34 @@ def wait(job_id: JobId, out: Folder = None) -> None:
     _finish(connect().job(job_id).wait(), out)
 
 
+@job_commands.command("bundle")
+def bundle(
+    job_id: JobId,
+    file: Annotated[Path, typer.Argument(dir_okay=False, help="The zip to write.")],
+    respondent_data: Annotated[
+        bool, typer.Option(help="Include drawings, uploads and respondents' rows.")
+    ] = False,
+) -> None:
+    """Save a result with its parameters, seed, input hashes, versions and methods."""
+    connect().job(job_id).bundle(file, respondent_data=respondent_data)
+
+
+@commands.command()
+def rerun(
+    file: Annotated[Path, typer.Argument(metavar="BUNDLE", exists=True, dir_okay=False)],
+    inputs: Annotated[
+        Path | None,
+        typer.Option(exists=True, file_okay=False, help="A folder with input files it lacks."),
+    ] = None,
+) -> None:
+    """Run a bundle's jobs again and compare. Exits non-zero if anything differs."""
+    comparison = connect().rerun(file, inputs)
+    print_table(map(vars, comparison.findings), "subject", "same", "detail")
+    if not comparison.reproduced:
+        raise InvalidInput(f"Job {comparison.job.id} does not reproduce the bundle.")
+    typer.echo(f"Job {comparison.job.id} reproduces the bundle.")
+
+
 @job_commands.command("cancel")
 def cancel(job_id: JobId) -> None:
     """Cancel a job."""

@@ -108,6 +108,12 @@ class Job:
         path = f"{self._path}/outputs/{name}"
         return io.BytesIO(self.connection.content(path, format=file_format, where=where))
 
+    def bundle(self, target: str | Path, *, respondent_data: bool = False) -> Path:
+        """Save a zip that `Client.rerun` reproduces the result from."""
+        return self.connection.download(
+            f"{self._path}/bundle", target, respondent_data=respondent_data
+        )
+
     def save(self, folder: str | Path) -> Path:
         """Write a CSV for each table, a GeoJSON for each map, each file, and result.json."""
         folder = Path(folder)
