@@ -50,6 +50,11 @@ SAVED_AS = {
     "empty columns": "".join(f",{line},,\n" for line in CLEAN.splitlines()),
     "notes": CLEAN + "\nSource: a survey\n",
     "joined files": CLEAN.replace("0.25\n", "0.25\ngeoid,name,share\n"),
+    "total": CLEAN + "Total,,1.75\n",
+    "units": CLEAN.replace("share\n", "share\n,-,(%)\n"),
+    "code fence": f"```csv\n{CLEAN}```\n",
+    "grouped columns": "Block,,Values\n" + CLEAN,
+    "no-break space": CLEAN.replace(" ", "\u00a0"),
     "gzip": gzip.compress(CLEAN.encode()),
 }
 

@@ -25,6 +25,8 @@ from vicinage.geo.addresses import AddressIndex, Candidate
 from vicinage.settings import settings
 
 MAX_ADDRESS_LENGTH = 200
+_CONFIDENT = 0.85
+"""A score that allows for one typo."""
 _INDEXES_KEPT = 8
 _indexes: OrderedDict[tuple[str, ...], AddressIndex] = OrderedDict()
 _indexes_lock = Lock()
@@ -80,7 +82,8 @@ def match_address(
         )
     stored = _stored(session, geography)
     candidates = _index(stored).search(text, limit) if stored else []
-    if census_geocoder and text.strip() and not (candidates and candidates[0].exact):
+    is_placed = any(found.exact and found.score >= _CONFIDENT for found in candidates)
+    if census_geocoder and text.strip() and not is_placed:
         west, south, east, north = geography.bounds
         candidates[:0] = [
             found

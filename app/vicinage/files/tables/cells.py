@@ -21,7 +21,7 @@ def guard(cells: pd.Series) -> pd.Series:
 
 def tidy(cells: pd.Series) -> pd.Series:
     """Trim cells, mark gaps and undo `guard`."""
-    cells = cells.str.strip()
+    cells = cells.str.replace("\u00a0", " ").str.strip()
     cells = cells.mask(cells.isin(("", *GAP_MARKS)))
     if cells.str.startswith("'", na=False).any():
         cells = cells.mask(cells.str.match("'" + _UNSAFE, na=False), cells.str[1:])

@@ -11,6 +11,7 @@ from vicinage.files.tables.cells import PLAIN_NUMBER, tidy
 
 SAMPLE_ROWS = 60
 """The header is looked for among this many rows that are not blank."""
+_RULE = re.compile(r"[-=_`]+|[(\[][A-Za-z%$/ ]+[)\]]")
 
 
 def find_header(rows: Sequence[Sequence[str]]) -> int:
@@ -32,6 +33,10 @@ def find_header(rows: Sequence[Sequence[str]]) -> int:
         is_narrow = width < usual_width or width == 1 < following_width
         is_prose = " " in rows[position][filled[position][0]].strip()
         stands_apart = width * 2 <= usual_width or below[0] > position + 1 or following_width == 1
+        # Labels that span groups of columns stand, with gaps between them, above a full row.
+        spans_groups = 1 < len(filled[position]) < width and _could_be_names(rows[below[0]])
+        if spans_groups and len(filled[position]) * 2 <= following_width + 1 and names_follow:
+            continue
         if not (is_narrow and names_follow and (width == 1 or is_prose or stands_apart)):
             return position
     return used[-1] if used else 0
@@ -61,7 +66,7 @@ def extract_table(sheet: pd.DataFrame, name: str) -> pd.DataFrame:
             file=name,
             row=header.name,
         )
-    body = _without_notes(_without_repeats(body, named))
+    body = _without_total(_without_notes(_without_rules(_without_repeats(body, named))))
     beyond = body.loc[:, body.columns > named.index[-1]].notna().any(axis=1)
     if beyond.any():
         raise too_many_cells(name, int(beyond.idxmax()))
@@ -106,3 +111,21 @@ def _without_notes(body: pd.DataFrame) -> pd.DataFrame:
     only_prose_follows = is_prose[::-1].cummin()[::-1]
     starts_notes = only_prose_follows & (tail.index.to_series().diff() > 1)
     return body[body.index < starts_notes.idxmax()] if starts_notes.any() else body
+
+
+def _without_rules(body: pd.DataFrame) -> pd.DataFrame:
+    """Drop a first or last row with nothing but dashes, units in brackets or a code fence."""
+    ends = body.iloc[[0, -1]] if len(body) > 1 else body.head(0)
+    rules = [
+        row for row, cells in ends.iterrows() if all(map(_RULE.fullmatch, cells.dropna().tolist()))
+    ]
+    return body.drop(rules) if rules else body
+
+
+def _without_total(body: pd.DataFrame) -> pd.DataFrame:
+    """Drop a closing row of totals, which would count everything twice."""
+    if len(body) < 3 or body.iloc[-1].count() < 2:
+        return body
+    column = body.iloc[-1].first_valid_index()
+    is_total = body[column].str.fullmatch(r"(?:grand )?totals?:?", case=False, na=False)
+    return body.iloc[:-1] if is_total.iloc[-1] and is_total.sum() == 1 else body

@@ -52,7 +52,7 @@ MAX_TYPOS = 3
 
 
 def allowed_typos(core: str) -> int:
-    return min((len(core) + 2) // 4, MAX_TYPOS)
+    return min(len(core) // 2, 2 if len(core) < 9 else MAX_TYPOS)
 
 
 def street_cost(typed: Street, known: Street, typos: int) -> float:

@@ -54,8 +54,16 @@ _CARDINALS = _TENS | _numbered(
 
 DIRECTIONS = frozenset(_DIRECTIONS.values())
 STREET_TYPES = frozenset(_STREET_TYPES.values())
-STANDARD_WORDS = sorted(word for word in {*DIRECTIONS, *STREET_TYPES, *_ORDINALS} if len(word) > 3)
+STANDARD_WORDS = sorted(
+    word
+    for word in {*DIRECTIONS, *STREET_TYPES, *_ORDINALS, "state", "county", "route"}
+    if len(word) > 3
+)
 """Words that carry a street's structure, so that a typo in one is worth correcting."""
+
+
+def is_known(word: str) -> bool:
+    return word in _FULL_WORDS or word in _CARDINALS or word in STANDARD_WORDS or word.isdigit()
 
 
 def fold(text: str) -> str:
@@ -77,8 +85,10 @@ def standardize(words: list[str]) -> tuple[str, ...]:
     previous = ""
     for word in words:
         number = _ORDINALS.get(word) or _CARDINALS.get(word)
-        if number and number < 10 and previous in _TENS:
-            standard[-1] = str(_TENS[previous] + number)
+        if word == "hundred" and previous in _CARDINALS:
+            standard[-1] += "00"
+        elif number and (previous == "hundred" or (number < 10 and previous in _TENS)):
+            standard[-1] = str(int(standard[-1]) + number)
         elif word in ("east", "west") and previous in ("north", "south") and len(words) > 3:
             standard[-1] += word
         elif word not in ("jr", "junior"):
