@@ -51,7 +51,7 @@ class BundleMethods(StudyMethods):
             new_ids: dict[str, str] = {}
             findings = []
             for old in manifest["jobs"]:
-                schema = self.kind(old["kind"])["parameters"]
+                schema = self._analysis(old["kind"])["parameters"]
                 resolve = partial(self._resolve, old, new_ids, files)
                 job = self.run(old["kind"], **replace_picked(schema, old["parameters"], resolve))
                 new_ids[old["id"]] = job.id
@@ -63,6 +63,12 @@ class BundleMethods(StudyMethods):
                 if path.endswith(".csv")
             ]
         return Comparison(job, findings)
+
+    def _analysis(self, name: str) -> Json:
+        kind = self.kind(name)
+        if not kind["methods"]:
+            raise InvalidInput(f"The bundle holds a {name} job. Only analyses can be rerun.")
+        return kind
 
     def _restore_studies(self, manifest: Json, folder: Path) -> None:
         present = {study["name"] for study in self.studies()}
