@@ -47,6 +47,32 @@ FileLayer = Annotated[str | None, typer.Option(help="Which of the file's layers 
 Pairs = Annotated[list[str] | None, typer.Option(metavar="GEOID,GEOID", help="Repeatable.")]
 
 
+@commands.command()
+def fetch(
+    name: Name,
+    state: Annotated[str, typer.Option(help="Its name, postal code or FIPS code.")],
+    counties: Annotated[
+        list[str], typer.Option("--county", help="A name or FIPS code. Repeat it, or use commas.")
+    ],
+    tiger_year: Annotated[int, typer.Option(help="The edition of shapes and addresses.")] = 2020,
+    acs: Annotated[bool, typer.Option(help="Add the ACS, if the server has a key.")] = True,
+    acs_year: Annotated[int | None, typer.Option(help="The last of the ACS's five years.")] = None,
+    replace: Annotated[bool, typer.Option("--replace", help="Start it over.")] = False,
+) -> None:
+    """Make a geography from the Census Bureau's files for one or more counties."""
+    job = connect().run(
+        "geography_fetch",
+        name=name,
+        state=state,
+        counties=[county for listed in counties for county in listed.split(",") if county.strip()],
+        tiger_year=tiger_year,
+        acs=acs,
+        acs_year=acs_year,
+        replace=replace,
+    )
+    print_health(job.summary)
+
+
 @commands.command("import")
 def import_blocks(
     name: Name,

@@ -1,6 +1,7 @@
 """Geographies. Jobs make and change them: `run("geography_import", name=..., file=...)`."""
 
-import io
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from vicinage.client.connection import Connection, Json
@@ -21,8 +22,11 @@ class GeographyMethods(Connection):
         """Every block with its shape and attributes."""
         import geopandas as gpd
 
-        content = self.content(f"/geographies/{geography}/blocks", format="geoparquet")
-        return gpd.read_parquet(io.BytesIO(content))
+        with TemporaryDirectory() as folder:
+            path = f"/geographies/{geography}/blocks"
+            return gpd.read_parquet(
+                self.download(path, Path(folder, "blocks"), format="geoparquet")
+            )
 
     def graph(self, geography: str) -> "nx.Graph[str]":
         """The graph that respondents paint on, with each block's attributes."""

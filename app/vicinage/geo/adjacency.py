@@ -85,7 +85,7 @@ def _side_by_side(edges: NDArray[np.float64], lines: Shapes, meter: float) -> ND
     slope = np.diff(turned.imag) / np.diff(turned.real)
     gap = np.abs(turned.imag[:, :1] + slope * (along - turned.real[:, :1])).max(axis=1)
     # Edges that fan out from one corner stay close for a moment, but not at 1 in 1,000.
-    return pairs[beside][gap <= np.minimum(GAP * meter, shared / 1000)]
+    return np.compress(gap <= np.minimum(GAP * meter, shared / 1000), pairs[beside], axis=0)
 
 
 def _overlapping(shapes: Shapes, suspects: Indices, known: Indices, meter: float) -> Indices:
@@ -93,7 +93,8 @@ def _overlapping(shapes: Shapes, suspects: Indices, known: Indices, meter: float
     size = len(shapes)
 
     def numbered(left: NDArray[np.integer], right: NDArray[np.integer]) -> NDArray[np.int64]:
-        return np.minimum(left, right).astype(np.int64) * size + np.maximum(left, right)
+        low, high = np.minimum(left, right).astype(np.int64), np.maximum(left, right)
+        return np.asarray(low * size + high)
 
     suspect, other = shapely.STRtree(shapes).query(shapes[suspects], predicate="intersects")
     touching = pd.Index(numbered(suspects[suspect], other)).difference(
@@ -102,4 +103,4 @@ def _overlapping(shapes: Shapes, suspects: Indices, known: Indices, meter: float
     pairs = np.column_stack(np.divmod(touching.to_numpy(), size)).astype(np.int32)
     pairs = pairs[pairs[:, 0] != pairs[:, 1]]
     common = shapely.intersection(shapes[pairs[:, 0]], shapes[pairs[:, 1]])
-    return pairs[shapely.length(common) > SMALLEST_OVERLAP * meter]
+    return np.compress(shapely.length(common) > SMALLEST_OVERLAP * meter, pairs, axis=0)

@@ -17,7 +17,7 @@ def paintable_graph(borders: Indices, paintable: NDArray[np.bool_], links: Array
 
 def label_components(graph: BlockGraph, paintable: NDArray[np.bool_]) -> Indices:
     """Each block's component, numbered from 0 by falling size, or -1 if it cannot be painted."""
-    _, labels = connected_components(graph.matrix, directed=False)
+    _, labels = connected_components(graph.matrix.astype(np.int32), directed=False)
     sizes = np.bincount(labels, paintable)
     ranks = np.argsort(np.argsort(-sizes, kind="stable"))
     return np.where(paintable, ranks[labels], -1).astype(np.int32)

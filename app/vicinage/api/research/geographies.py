@@ -64,7 +64,7 @@ def delete_geography(name: Name, session: Database, account: Researcher) -> None
 
 @router.get("/{name}/health")
 def get_geography_health(name: Name, session: Database, account: Researcher) -> Health:
-    """Components, water, repairs, links, attributes and layers. A `geography_report` job maps them."""
+    """Components, water, repairs, links, attributes and layers. `geography_report` maps them."""
     return check_health(session, catalog.get_geography(session, name))
 
 

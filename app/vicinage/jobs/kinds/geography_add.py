@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 
 from vicinage.db.accounts import Account
 from vicinage.db.geographies import LayerKind
-from vicinage.files.census import read_attribute_table
+from vicinage.files.census.attributes import read_attribute_table
 from vicinage.files.geodata import holds_shapes, read_geodata
 from vicinage.jobs.context import JobContext
 from vicinage.jobs.kind import JobKind, Parameters, Result

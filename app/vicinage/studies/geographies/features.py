@@ -31,7 +31,8 @@ _ROAD_CLASSES = {
     "primary": "primary s1100 motorway trunk highway interstate freeway",
     "secondary": "secondary s1200 arterial",
     "ramp": "ramp s1630 motorway_link trunk_link primary_link secondary_link",
-    "local": "local s1400 s1640 s1740 tertiary tertiary_link residential unclassified living_street",
+    "local": "local s1400 s1640 s1740 tertiary tertiary_link residential unclassified"
+    " living_street",
     "path": "path s1500 s1710 s1720 s1730 s1750 s1780 s1820 s1830 service footway cycleway steps"
     " pedestrian track",
 }
@@ -52,7 +53,7 @@ def as_shapes(frame: pd.DataFrame, columns: Columns) -> gpd.GeoDataFrame:
         )
     x = numbers(frame, lon, minimum=-180, maximum=180)
     y = numbers(frame, lat, minimum=-90, maximum=90)
-    points = np.where(x.notna() & y.notna(), shapely.points(x, y), np.array(None))
+    points = gpd.GeoSeries.from_xy(x, y).where(x.notna() & y.notna())
     located = gpd.GeoDataFrame(frame, geometry=points, crs=4326)
     located.attrs = frame.attrs
     return located

@@ -90,7 +90,7 @@ def _paintable(blockmap: BlockMap, rule: WaterRule | None) -> NDArray[np.bool_]:
     if rule is None:
         return blockmap.attributes["paintable"].to_numpy(bool)
     water = blockmap.attributes["water"].to_numpy(bool)
-    paintable = ~water | (rule == "all")
+    paintable: NDArray[np.bool_] = ~water | (rule == "all")
     if isinstance(rule, list):
         chosen = blockmap.require(rule)
         if len(land := chosen[~water[chosen]]):
@@ -110,7 +110,7 @@ def as_networkx(session: Session, geography: Geography) -> "nx.Graph[str]":
     for geoid, values in zip(blockmap.geoids.tolist(), nodes.to_dict("records"), strict=True):
         # Neither JSON nor GraphML has a way to say NaN, the one value unequal to itself.
         graph.add_nodes_from(
-            [(geoid, {key: value for key, value in values.items() if value == value})]
+            [(geoid, {str(key): value for key, value in values.items() if value == value})]
         )
     graph.add_edges_from(blockmap.geoids[blockmap.graph.pairs()].tolist(), link=False)
     graph.add_edges_from((entry["blocks"] for entry in geography.links), link=True)

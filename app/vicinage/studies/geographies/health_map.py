@@ -41,7 +41,7 @@ def draw_health(
     keys: list[Patch | Line2D] = []
     for label, chosen, color in fills:
         if chosen.any():
-            outline = _path(shapes[chosen].to_numpy())
+            outline = _path(np.asarray(shapes)[chosen])
             width = min(0.5, 15 / len(health) ** 0.5)
             axes.add_artist(PathPatch(outline, facecolor=color, edgecolor="white", linewidth=width))
             keys.append(Patch(color=color, label=f"{label} ({chosen.sum():,})"))

@@ -40,7 +40,7 @@ def import_blocks(
     replace: bool = False,
     progress: Progress = silent,
 ) -> Geography:
-    """Make a geography. With `replace`, one that has no drawings yet starts over, with no layers."""
+    """Make a geography. With `replace`, one with no drawings yet starts over, with no layers."""
     if not re.fullmatch(NAME_PATTERN, name):
         raise InvalidInput(f"{name!r} cannot name a geography. Use letters, digits, - and _.")
     # Two imports under one name take turns, so the second finds the first.

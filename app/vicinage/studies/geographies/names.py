@@ -7,7 +7,8 @@ LANDMARKS = {"parks": "park", "schools": "school", "worship": "worship"}
 # An alias may add columns with + and divide one sum by another with /. Case, spaces and
 # underscores are ignored, and a column may end with its year or with _est.
 PEOPLE = {
-    "population": "totpop pop pop_total total_pop total_population p1_001n p2_001n p0010001 p0020001",
+    "population": "totpop pop pop_total total_pop total_population p1_001n p2_001n p0010001"
+    " p0020001",
     "white": "nh_white white_nh pop_white p2_005n p0020005",
     "black": "nh_black black_nh pop_black p2_006n p0020006",
     "hispanic": "hisp latino pop_hisp pop_hispanic p2_002n p0020002",

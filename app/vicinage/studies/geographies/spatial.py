@@ -38,7 +38,7 @@ def load_shapes(
     if blocks is not None:
         wanted = np.asarray(blocks, dtype=np.int64)
         query = query.where(Block.index == any_(cast(literal(wanted.tolist()), ARRAY(Integer))))
-    found = dict(session.execute(query).tuples().all())
+    found = dict(session.execute(query).all())
     shapes = shapely.from_wkb(np.array([found[block] for block in wanted.tolist()], dtype=object))
     return gpd.GeoSeries(shapes, index=wanted, crs=4326)
 

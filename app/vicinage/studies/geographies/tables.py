@@ -42,15 +42,11 @@ def join_table(
     units = {"block": pd.Series(blockmap.geoids, dtype="str")} | {
         level: blockmap.attributes[level] for level in GEOID_WIDTHS if level in blockmap.attributes
     }
-    ids = geoids(table, key)
-    if len(units) > 1:
-        # Such as a row of totals, or the row of labels in the Bureau's downloads.
-        table = table[ids.str.contains(r"\d", na=False)]
-    else:
-        table = table[ids.notna()]
+    is_census = len(units) > 1
+    # A row of totals has no digits, and nor has the row of labels in the Bureau's downloads.
+    table = table[geoids(table, key).str.contains(r"\d" if is_census else ".", na=False)]
     keys = {
-        level: geoids(table, key, GEOID_WIDTHS[level] if len(units) > 1 else None)
-        for level in units
+        level: geoids(table, key, GEOID_WIDTHS[level] if is_census else None) for level in units
     }
     level = max(keys, key=lambda level: keys[level].isin(units[level]).sum())
     require_unique(table.assign(**{key: keys[level]}), key)
