@@ -5,9 +5,12 @@ from typing import Any
 from vicinage.jobs.kind import JobKind
 from vicinage.jobs.kinds import (
     calibrate,
+    describe,
     drawings_export,
     drawings_import,
     ei,
+    fit,
+    frame,
     geography_add,
     geography_fetch,
     geography_graph,
@@ -28,6 +31,9 @@ _ALL: list[JobKind[Any]] = [
     drawings_import.KIND,
     survey_import.KIND,
     drawings_export.KIND,
+    describe.KIND,
+    frame.KIND,
+    fit.KIND,
     mrp.CHECK_KIND,
     population.KIND,
     mrp.KIND,

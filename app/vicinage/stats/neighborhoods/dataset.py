@@ -48,13 +48,16 @@ class Dataset:
         counts = [np.diff(frame.indptr) for frame in self.frames]
         return np.cumsum(np.concatenate([[0], *counts]))
 
-    def counts(self) -> dict[str, int]:
+    def report(self, left_out_earlier: Counter[str]) -> dict[str, object]:
+        """What went in and what did not, for a result's summary."""
         unreachable = np.concatenate([frame.unreachable for frame in self.frames])
         return {
             "respondents": len(unreachable),
             "rows": len(self.matrix),
             "unreachable_blocks": int(unreachable.sum()),
             "drawings_with_unreachable_blocks": int(np.count_nonzero(unreachable)),
+            "left_out": dict(left_out_earlier + Counter(self.drawings_left_out)),
+            "terms_left_out": self.terms_left_out,
         }
 
 

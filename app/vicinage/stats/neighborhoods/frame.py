@@ -36,7 +36,7 @@ class Frame:
         """The drawing of each row."""
         return np.repeat(np.arange(len(self.indptr) - 1, dtype=np.int32), np.diff(self.indptr))
 
-    @property
+    @cached_property
     def unreachable(self) -> NDArray[np.int64]:
         """For each drawing, its blocks that have no row, as in the far arm of a horseshoe."""
         drawings = self.sample.drawings
@@ -55,11 +55,11 @@ def usable(sample: Sample, terms: Terms) -> tuple[Sample, dict[str, int]]:
     """The drawings that these terms can be fitted to, and how many are left out for each reason."""
     drawings, traits = sample.drawings, sample.traits
     reasons = {
-        "one block": drawings.sizes < 2,
-        "home has no neighbors": np.diff(sample.blockmap.graph.indptr)[drawings.homes] == 0,
+        "one_block": drawings.sizes < 2,
+        "home_without_neighbors": np.diff(sample.blockmap.graph.indptr)[drawings.homes] == 0,
     }
     for trait in terms.traits:
-        reasons[f"missing {trait}"] = labels(Expression("column", trait), traits).isna().to_numpy()
+        reasons[f"missing_{trait}"] = labels(Expression("column", trait), traits).isna().to_numpy()
     kept = np.ones(len(drawings), dtype=bool)
     counts = {}
     for reason, applies in reasons.items():

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 from numba import njit
 from numpy.typing import NDArray
 
@@ -11,7 +10,7 @@ from vicinage.errors import InvalidInput
 from vicinage.geo.blockmap import BlockMap
 from vicinage.geo.graph import Indices
 from vicinage.stats.neighborhoods.terms import Factor, Terms
-from vicinage.stats.neighborhoods.values import Numbers, labels, numbers
+from vicinage.stats.neighborhoods.values import Numbers, equality_keys, numbers
 from vicinage.stats.neighborhoods.vocabulary import PAIR_FUNCTIONS, PAIR_VARIABLES, TRANSFORMS
 
 _SOURCES = (*PAIR_VARIABLES, *PAIR_FUNCTIONS)
@@ -64,8 +63,7 @@ def _block_values(factor: Factor, blockmap: BlockMap) -> Numbers:
     elif (source := factor.expression.arguments[0]).text in PAIR_VARIABLES:
         return np.zeros(len(blockmap))
     elif source.text == "same":
-        codes, _ = pd.factorize(labels(source.arguments[0], blockmap.attributes))
-        return np.where(codes < 0, np.nan, codes)
+        return equality_keys(source.arguments[0], blockmap.attributes)
     else:
         values = numbers(source.arguments[0], blockmap.attributes)
     undefined = ~np.isfinite(values)

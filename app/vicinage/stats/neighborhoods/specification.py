@@ -46,7 +46,9 @@ def specify(model: str, samples: Sequence[Sample]) -> tuple[Terms, dict[str, str
                 raise
             name = "_x_".join(_slug(str(variable)) for variable in interaction)
             left_out[name] = f"no data on {error.details['column']}"
-    terms = [Term(_name(chosen), chosen) for chosen in _columns(list(factors.values()), left_out)]
+    terms = [
+        Term(term_name(chosen), chosen) for chosen in _columns(list(factors.values()), left_out)
+    ]
     if left_out and not preset:
         raise InvalidInput(
             f"The term {next(iter(left_out))} is constant: it has one level. Take it out."
@@ -90,7 +92,7 @@ def _columns(
             for factor in factors
         ]
         if not all(choices):
-            left_out[_name(factors)] = "constant"
+            left_out[term_name(factors)] = "constant"
         _limit(count := count + prod(map(len, choices)))
         columns = list(product(*choices))
         # Indicators of every combination of levels would add up to the intercept.
@@ -122,13 +124,13 @@ def _pooled(varying: Varying, variables: Variables) -> Iterator[Term]:
         raise InvalidInput(f"Terms cannot vary by {group.variable}: it has one level.")
     interactions = [tuple(map(variables.factor, term)) for term in varying.terms]
     for factors in _columns([()] * varying.intercept + interactions, {}):
-        name = f"{_name(factors)}_by_{_slug(group.variable)}"
+        name = f"{term_name(factors)}_by_{_slug(group.variable)}"
         for level in (*group.levels, None):
             suffix = "new" if level is None else _words(level)
             yield Term(f"{name}_{suffix}", (*factors, replace(group, level=level)), f"{name}_sd")
 
 
-def _name(factors: Sequence[Factor]) -> str:
+def term_name(factors: Sequence[Factor]) -> str:
     """Letters, digits and underscores, so that any tool can take it as a column's name."""
     names = (_slug(f.variable) + (f"_{_words(f.level)}" if f.level else "") for f in factors)
     return "_x_".join(names) or "intercept"
@@ -145,7 +147,7 @@ def _words(text: str) -> str:
 
 
 def _named_apart(terms: Sequence[Term]) -> tuple[Term, ...]:
-    taken = {"respondent_sd"}
+    taken = {"respondent_sd", *(term.pool for term in terms)}
     named = []
     for term in terms:
         name = term.name

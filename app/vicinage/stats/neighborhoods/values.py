@@ -74,16 +74,26 @@ def labels(expression: Expression, table: pd.DataFrame) -> "pd.Series[str]":
     """Levels as text. `C` of several arguments gives their combinations."""
     if expression.kind == "text":
         return pd.Series(expression.text, index=table.index, dtype="string")
-    if expression.kind == "column":
-        values = _column(table, expression.text)
-    elif expression.text == "C":
+    if expression.kind == "call" and expression.text == "C":
         parts = (labels(argument, table) for argument in expression.arguments)
         return reduce(lambda left, right: left + " / " + right, parts)
-    else:
-        values = pd.Series(numbers(expression, table), index=table.index)
-    codes, distinct = pd.factorize(values)
+    codes, distinct = _factorized(expression, table)
     texts = pd.array([*map(_label, distinct.tolist()), None], dtype="string")
     return pd.Series(texts[codes], index=table.index)
+
+
+def equality_keys(expression: Expression, table: pd.DataFrame) -> Numbers:
+    """Numbers that are equal where the values are. A gap equals nothing."""
+    if expression.kind == "call" and expression.text == "C":
+        return equality_keys(expression.arguments[0], table)
+    codes, _ = _factorized(expression, table)
+    return np.where(codes < 0, np.nan, codes)
+
+
+def _factorized(expression: Expression, table: pd.DataFrame) -> tuple[NDArray[np.intp], pd.Index]:
+    if expression.kind == "column":
+        return _column(table, expression.text).factorize()
+    return pd.Series(numbers(expression, table)).factorize()
 
 
 def _label(value: object) -> str | None:
@@ -99,6 +109,8 @@ def _column(table: pd.DataFrame, name: str) -> "pd.Series[float]":
 
 
 def _numeric(column: "pd.Series[float]") -> Numbers:
+    if pd.api.types.is_numeric_dtype(column):
+        return column.to_numpy(dtype=np.float64, na_value=np.nan)
     values = pd.to_numeric(column, errors="coerce")
     if len(unreadable := column[values.isna() & column.notna()]):
         raise InvalidInput(
