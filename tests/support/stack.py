@@ -15,6 +15,7 @@ import httpx
 import psutil
 
 from vicinage.home import LocalStack
+from vicinage.stack.application import QUEUES
 from vicinage.stack.home import Home
 from vicinage.stack.orphans import end_orphans
 from vicinage.stack.postgres import postgres
@@ -29,7 +30,7 @@ def wait_until(condition, seconds=60):
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, f"Still waiting after {seconds} s."
-        time.sleep(0.05)
+        time.sleep(0.1)
     return value
 
 
@@ -66,6 +67,7 @@ class Stack:
         }
         self.environment = {**inherited, "VICINAGE_HOME": str(self.home), **(environment or {})}
         self.process = None
+        self.http = httpx.Client(base_url=self.url, trust_env=False, timeout=60)
 
     def __enter__(self):
         try:
@@ -90,12 +92,17 @@ class Stack:
                 stderr=subprocess.STDOUT,
             )
 
-    def start(self):
-        """Return once the API answers. Jobs wait in the queue until the workers have loaded."""
+    def start(self, wait_for_workers=True):
         self.launch()
         wait_until(lambda: "is running" in self.output or self.process.poll() is not None, 500)
         assert self.process.poll() is None, self.output
         wait_until(self.is_healthy)
+        if wait_for_workers:
+            try:
+                wait_until(self.has_workers, 300)
+            except AssertionError as error:
+                error.add_note(Home(self.home).log_excerpt("worker-long"))
+                raise
         return self
 
     def stop(self, stop_signal=signal.SIGTERM):
@@ -113,14 +120,21 @@ class Stack:
     def close(self):
         if self.process:
             self.stop()
+        self.http.close()
         end_orphans(Home(self.home))
         shutil.rmtree(self.folder)
 
     def is_healthy(self):
         try:
-            return httpx.get(f"{self.url}/healthz", trust_env=False).status_code == 200
+            return self.http.get("/healthz").status_code == 200
         except httpx.TransportError:
             return False
+
+    def has_workers(self):
+        """Whether the current worker processes have loaded and announced themselves."""
+        reply = self.http.get("/api/v1/workers", headers={"Authorization": f"Bearer {self.key}"})
+        announced = {worker["name"].split("@")[0] for worker in reply.json()["workers"]}
+        return announced >= {f"{queue}-{self.pids[f'worker-{queue}']}" for queue in QUEUES}
 
     def run(self, *arguments, check=True, cwd=None, **options):
         """Run a `vicinage` command against this stack. Its output is captured as text."""

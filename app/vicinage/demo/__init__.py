@@ -1,1 +1,4 @@
 """A generated town and electorate, with known parameters."""
+
+NAME = "demo"
+"""Of its geography and its study."""

@@ -1,6 +1,7 @@
 """First contact with the database and the broker, where a wrong URL shows."""
 
 from redis import Redis, RedisError
+from sqlalchemy import make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from vicinage.db.migrate import upgrade
@@ -9,11 +10,13 @@ from vicinage.errors import Unavailable
 
 def migrate(database_url: str) -> None:
     try:
-        upgrade(database_url)
+        make_url(database_url)
     except (ArgumentError, ValueError):
         raise Unavailable(
             "Set VICINAGE_DATABASE_URL to a URL like postgresql://USER:PASSWORD@HOST:5432/DATABASE."
         ) from None
+    try:
+        upgrade(database_url)
     except DBAPIError as error:
         raise Unavailable(
             f"The database could not be prepared: {error.orig}\nCheck VICINAGE_DATABASE_URL, and"

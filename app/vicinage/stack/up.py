@@ -5,7 +5,10 @@ import signal
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from sqlalchemy import text
+
 from vicinage.db.connection import engine, transaction
+from vicinage.demo import NAME as DEMO
 from vicinage.errors import Conflict
 from vicinage.home import LocalStack
 from vicinage.settings import settings
@@ -65,7 +68,13 @@ def _start_servers(home: Home, supervisor: Supervisor) -> None:
 
 
 def _load_demo() -> None:
-    raise NotImplementedError
+    with transaction() as session:
+        if not session.scalar(text("SELECT 1 FROM studies WHERE name = :name"), {"name": DEMO}):
+            print("Generating the demo (once)...", flush=True)
+            # A restart should wait neither for this import nor for the study's own model.
+            from vicinage.demo.load import load_demo
+
+            load_demo(session)
 
 
 @contextmanager

@@ -1,0 +1,42 @@
+"""Loads the generated town and its drawings as the geography and the study named `demo`."""
+
+from sqlalchemy.orm import Session
+
+from vicinage.db.geographies import Geography
+from vicinage.demo import NAME
+from vicinage.demo.respondents import generate_drawings
+from vicinage.demo.town import generate_town
+from vicinage.errors import Conflict, NotFound
+from vicinage.studies.design import StudyDesign
+from vicinage.studies.drawing_store import store_drawings
+from vicinage.studies.geographies import add_layer, get_geography, import_blocks, load_blockmap
+from vicinage.studies.studies import create_study
+
+SOURCE = "generated town"
+PROMPT = "This town is generated: it is no real place. Paint what would be your neighborhood."
+
+
+def load_demo(session: Session) -> None:
+    """Does not commit, so that an interrupted load leaves nothing behind."""
+    blockmap = load_blockmap(session, _geography(session))
+    if set(blockmap.geoids) != set(generate_town().blocks["GEOID20"]):
+        raise Conflict(
+            f"A geography named {NAME} exists and is not the generated town. Start without"
+            " --demo, or set VICINAGE_HOME to a new folder."
+        )
+    study = create_study(session, NAME, NAME, StudyDesign(prompt=PROMPT))
+    store_drawings(session, study, generate_drawings(blockmap))
+
+
+def _geography(session: Session) -> Geography:
+    """It is still there when only the study was deleted."""
+    try:
+        return get_geography(session, NAME)
+    except NotFound:
+        town = generate_town()
+    geography = import_blocks(session, NAME, town.blocks.copy(), source=SOURCE)
+    for kind, layer in town.layers.items():
+        # The blocks already have their own votes, which precincts would only blur.
+        if kind != "precincts":
+            add_layer(session, geography, kind, layer.copy(), source=SOURCE)
+    return geography
