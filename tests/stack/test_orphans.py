@@ -1,4 +1,5 @@
 import json
+import shutil
 import signal
 import subprocess
 
@@ -29,5 +30,14 @@ def test_a_stranger_with_a_recorded_id_is_spared(tmp_path, sleeper):
     entries["api"]["started"] -= 3600
     home.processes.write_text(json.dumps(entries))
     end_orphans(home)
+    with pytest.raises(subprocess.TimeoutExpired):
+        sleeper.wait(0.2)
+
+
+def test_a_copy_of_a_home_spares_the_originals_services(tmp_path, sleeper):
+    original = Home(tmp_path / "original")
+    original.folder.mkdir()
+    record(original, [("api", sleeper.pid, signal.SIGTERM)])
+    end_orphans(Home(shutil.copytree(original.folder, tmp_path / "copy")))
     with pytest.raises(subprocess.TimeoutExpired):
         sleeper.wait(0.2)

@@ -18,7 +18,12 @@ CLOCK_DRIFT_SECONDS = 5
 def record(home: Home, running: Iterable[tuple[str, int, signal.Signals]]) -> None:
     """Note each service's name, process id and stop signal."""
     entries = {
-        name: {"pid": pid, "started": psutil.Process(pid).create_time(), "stop_signal": stop}
+        name: {
+            "pid": pid,
+            "started": psutil.Process(pid).create_time(),
+            "stop_signal": stop,
+            "home": home.folder.stat().st_ino,
+        }
         for name, pid, stop in running
     }
     draft = home.processes.with_suffix(".new")
@@ -32,6 +37,8 @@ def end_orphans(home: Home, patience: float = 2) -> None:
         entries = json.loads(home.processes.read_text()).values()
     except (FileNotFoundError, ValueError):  # A power cut can leave the file empty.
         return
+    # A copy of a running stack's home lists processes that are not its own.
+    entries = [entry for entry in entries if entry.get("home") == home.folder.stat().st_ino]
     orphans = []
     for entry in entries:
         with suppress(psutil.NoSuchProcess):

@@ -45,7 +45,8 @@ class Service:
                 stdin=standard_input,
                 stdout=output,
                 stderr=subprocess.STDOUT,
-                start_new_session=True,
+                # Not a session: Linux shares the cores evenly among those, whatever their niceness.
+                process_group=0,
                 user=self.account and self.account.pw_uid,
                 group=self.account and self.account.pw_gid,
                 extra_groups=[] if self.account else None,
