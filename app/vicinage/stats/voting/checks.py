@@ -1,0 +1,166 @@
+"""Compares the labels and area codes of the survey, the population tables and the targets."""
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import asdict, dataclass, fields
+from difflib import get_close_matches
+from typing import Literal
+
+import pandas as pd
+
+from vicinage.errors import InvalidInput
+from vicinage.stats.voting.inputs import CountTable, Inputs
+from vicinage.stats.voting.labels import is_total, listed
+
+Severity = Literal["error", "warning", "note"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """An error stops a job, a warning fails a diagnostic, and a note is only reported."""
+
+    severity: Severity
+    source: str
+    column: str
+    labels: list[str]
+    problem: str
+    remedy: str
+
+    def __str__(self) -> str:
+        which = f": {listed(self.labels)}" if self.labels else ""
+        return f"{self.source}, column '{self.column}': {self.problem}{which}. {self.remedy}"
+
+
+def findings_table(findings: Iterable[Finding]) -> pd.DataFrame:
+    """One row for each label that a finding names."""
+    columns = [field.name for field in fields(Finding)]
+    table = pd.DataFrame([asdict(finding) for finding in findings], columns=columns)
+    return table.explode("labels").rename(columns={"labels": "label"}).astype("string")
+
+
+def refuse_errors(findings: Iterable[Finding]) -> None:
+    if errors := [finding for finding in findings if finding.severity == "error"]:
+        raise InvalidInput(
+            "\n".join(["The files do not line up.", *map(str, errors)]),
+            mismatches=[asdict(error) | {"labels": error.labels[:100]} for error in errors],
+        )
+
+
+def find_mismatches(inputs: Inputs) -> list[Finding]:
+    """`inputs` has been harmonized."""
+    findings = [finding for table in inputs.tables for finding in _table(inputs, table)]
+    findings += [*_survey(inputs), *_areas(inputs)]
+    if inputs.group:
+        groups = inputs.labels_of(inputs.group)
+        for source, labels in [
+            ("The group targets", list(inputs.group_targets)),
+            ("The turnout rates", list(inputs.turnout_rates)),
+            ("The reference group", [inputs.reference] if inputs.reference else []),
+        ]:
+            findings += unknown_labels(source, inputs.group, labels, groups, "Correct the label.")
+    return sorted(findings, key=lambda found: ["error", "warning", "note"].index(found.severity))
+
+
+def unknown_labels(
+    source: str, column: str, labels: Iterable[str], known: Collection[str], remedy: str
+) -> Iterator[Finding]:
+    if unknown := sorted(set(labels) - set(known)):
+        close = get_close_matches(unknown[0], known, n=1, cutoff=0.85)
+        hint = f"The nearest is '{close[0]}'" if close else f"It has {listed(known, 6)}"
+        yield Finding(
+            "error", source, column, unknown, "not in the population", f"{hint}. {remedy}"
+        )
+
+
+def _each(
+    severity: Severity, source: str, column: str, labels: Iterable[str], problem: str, remedy: str
+) -> Iterator[Finding]:
+    if labels := sorted(labels):
+        yield Finding(severity, source, column, labels, problem, remedy)
+
+
+def _remedy(inputs: Inputs, column: str) -> str:
+    if column == inputs.area:
+        return "Correct the codes, or list them under `leave_out`."
+    return "Map the labels to one another under `recode`."
+
+
+def _table(inputs: Inputs, table: CountTable) -> Iterator[Finding]:
+    name = table.name
+    for column in table.labels.columns:
+        labels, known = set(table.labels[column].unique()), inputs.labels_of(column)
+        remedy = _remedy(inputs, column)
+        problem = "a total, which would count people twice"
+        totals = set(filter(is_total, labels))
+        yield from _each("error", name, column, totals, problem, "Remove those rows.")
+        yield from unknown_labels(name, column, labels - totals, known, remedy)
+        absent = {label for label in known if not is_total(label)} - labels
+        yield from _each("error", name, column, absent, "missing from this table", remedy)
+
+    people = table.counts.groupby(table.labels[inputs.area]).sum()
+    remedy = _remedy(inputs, inputs.area)
+    yield from _each("error", name, inputs.area, people.index[people == 0], "no people", remedy)
+    if repeats := int(table.labels.duplicated().sum()):
+        problem = f"{repeats:,} rows repeat the labels of another, and were added to it"
+        if table.unused:
+            remedy = f"The table was summed over {listed(table.unused)}."
+            yield Finding("note", name, inputs.area, [], problem, remedy)
+        else:
+            yield Finding("warning", name, inputs.area, [], problem, "Remove any copies.")
+    if gaps := int(table.labels.nunique().prod()) - (len(table.labels) - repeats):
+        problem = f"{gaps:,} combinations of labels have no row"
+        yield Finding("note", name, inputs.area, [], problem, "They count as no people.")
+
+
+def _survey(inputs: Inputs) -> Iterator[Finding]:
+    source, survey = "The survey", inputs.survey
+    answered = survey.labels.dropna()
+    if survey.outcome is not None:
+        answered = answered[survey.outcome[answered.index].notna()]
+    if answered.empty:
+        problem = "no respondent has an area, every variable and an outcome"
+        yield Finding("error", source, inputs.area, [], problem, "Check `where`, `yes` and `no`.")
+        return
+    for column in survey.labels.columns:
+        labels, known = survey.labels[column], inputs.labels_of(column)
+        remedy = _remedy(inputs, column)
+        yield from unknown_labels(source, column, labels.dropna().unique(), known, remedy)
+        if gaps := int(labels.isna().sum()):
+            problem = f"{gaps:,} of {len(labels):,} respondents have no value"
+            severity: Severity = "warning" if gaps > len(labels) / 4 else "note"
+            yield Finding(severity, source, column, [], problem, "They were left out.")
+        unseen = set(known) - set(answered[column].unique())
+        if column == inputs.area:
+            remedy = "Their estimates rest on the model alone."
+            yield from _each("note", source, column, unseen, "no respondents", remedy)
+        else:
+            remedy = "Their estimates rest on the prior. Merge them with others under `recode`."
+            yield from _each("warning", source, column, unseen, "no respondents", remedy)
+
+
+def _areas(inputs: Inputs) -> Iterator[Finding]:
+    if inputs.areas is None:
+        return
+    source, area, codes = "The table of areas", inputs.area, inputs.labels_of(inputs.area)
+    index, remedy = inputs.areas.index, _remedy(inputs, area)
+    repeated = index[index.duplicated()].unique()
+    yield from _each("error", source, area, repeated, "more than one row", "Keep one for each.")
+    yield from _each("error", source, area, set(codes) - set(index), "no row", remedy)
+    extra = set(index) - set(codes)
+    yield from _each("note", source, area, extra, "not in the population", "They were left out.")
+
+    used = index.isin(codes)
+    for level in inputs.levels:
+        gaps = index[used & inputs.areas[level].isna()]
+        yield from _each("error", source, level, gaps, "no value", "Fill it in.")
+    if inputs.results is not None:
+        gaps = index[used & inputs.results.isna()]
+        yield from _each("warning", source, area, gaps, "no result", "They are not calibrated.")
+    if inputs.votes is not None:
+        gaps = index[used & ~(inputs.votes > 0)]
+        yield from _each("error", source, area, gaps, "no votes", remedy)
+        first = inputs.tables[0]
+        adults = first.counts.groupby(first.labels[area]).sum().reindex(index)
+        problem = f"more votes than {first.name} has people"
+        remedy = "Check that the table counts people, and not thousands or shares."
+        over = index[inputs.votes.to_numpy() > adults.to_numpy()]
+        yield from _each("error", source, area, over, problem, remedy)
