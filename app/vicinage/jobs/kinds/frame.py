@@ -39,5 +39,5 @@ KIND = JobKind(
     is_long=has_many_respondents,
     methods="Following McCartan, Brown and Imai (2024), blocks were ordered by graph distance from"
     " the respondent's home block, then by the distance between centroids. Each block with an"
-    " earlier neighbor in the drawing contributed one row. Drawings of a single block were left out.",
+    " earlier neighbor in the drawing contributed one row. One-block drawings were left out.",
 )

@@ -20,8 +20,11 @@ _MEASURES = {
     "square_km": "area / 1e6",
     "square_miles": "area / 2589988.110336",
     **{f"{race}_share": f"{race} / population" for race in ("white", "black", "hispanic", "asian")},
-    **{f"{party}_share": f"{party} / (democratic + republican)" for party in ("democratic", "republican")},
-}  # fmt: skip
+    **{
+        f"{party}_share": f"{party} / (democratic + republican)"
+        for party in ("democratic", "republican")
+    },
+}
 
 
 def measure_drawings(sample: Sample) -> pd.DataFrame:

@@ -21,6 +21,8 @@ class Expansion(NamedTuple):
 
     weights: Numbers
     log_likelihood: float
+    gradients: Numbers
+    """Each respondent's part of the `gradient`."""
     gradient: Numbers
     within: Numbers
     row_means: Numbers
@@ -28,6 +30,13 @@ class Expansion(NamedTuple):
     curvatures: Numbers
     effects: Numbers
     """The mean of each respondent's effect at `weights`."""
+
+    @property
+    def scores(self) -> Numbers:
+        """The slope of each respondent's integrated log likelihood."""
+        return (
+            self.gradients + (self.pulls - self.curvatures * self.effects)[:, None] * self.row_means
+        )
 
     def effect_moments(
         self, weights: Numbers, respondent_sd: Numbers, respondents: slice = slice(None)
@@ -82,9 +91,9 @@ def _mode(
 @njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract", "reassoc"})
 def _expand(
     rows: Rows, weights: Numbers, respondent_sd: float, effects: Numbers
-) -> tuple[float, Numbers, Numbers, Numbers, Numbers, Numbers, Numbers]:
+) -> tuple[float, Numbers, Numbers, Numbers, Numbers, Numbers, Numbers, Numbers]:
     count, size = len(effects), len(weights)
-    total, gradient, within = 0.0, np.zeros(size), np.zeros((size, size))
+    total, gradients, within = 0.0, np.zeros((count, size)), np.zeros((size, size))
     row_means, pulls, curvatures = np.zeros((count, size)), np.zeros(count), np.zeros(count)
     precision = respondent_sd**-2
     for index in range(count):
@@ -120,10 +129,10 @@ def _expand(
         effects[index], curvatures[index] = shares @ points, row_curvatures.sum()
         pulls[index] = scores.sum() + curvatures[index] * effects[index]
         row_means[index] = row_curvatures @ matrix / max(curvatures[index], 1e-300)
-        gradient += scores @ matrix - scores.sum() * row_means[index]
+        gradients[index] = scores @ matrix - scores.sum() * row_means[index]
         for row in range(len(matrix)):
             root = np.sqrt(row_curvatures[row])
             for column in range(size):
                 matrix[row, column] = root * (matrix[row, column] - row_means[index, column])
         within += matrix.T @ matrix
-    return total, gradient, within, row_means, pulls, curvatures, effects
+    return total, gradients, gradients.sum(axis=0), within, row_means, pulls, curvatures, effects

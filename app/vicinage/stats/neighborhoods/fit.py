@@ -14,6 +14,7 @@ from vicinage.stats.neighborhoods.dataset import Dataset, build_dataset
 from vicinage.stats.neighborhoods.exact import draw_exact
 from vicinage.stats.neighborhoods.expansion import expand
 from vicinage.stats.neighborhoods.laplace import Laplace, approximate
+from vicinage.stats.neighborhoods.leverage import loose_directions
 from vicinage.stats.neighborhoods.model import Model
 from vicinage.stats.neighborhoods.posterior import Draws, build_posterior
 from vicinage.stats.neighborhoods.priors import Priors
@@ -33,6 +34,8 @@ class Fit:
     chains: int
     """The draws are those of one chain after another."""
     diagnostics: Sequence[Diagnostic]
+    clustered_sds: Numbers
+    """For each coefficient, the sandwich estimate that treats only respondents as independent."""
     effect_means: Numbers
     effect_sds: Numbers
     """Of each respondent's own effect."""
@@ -70,19 +73,35 @@ def fit_model(
         mean, respondent_sd = weights.mean(axis=0), scales[:, 0].copy()
         at = expand(posterior.rows, mean, float(respondent_sd.mean()), near=laplace.expansion)
         own_variances = 1 / (at.curvatures + respondent_sd.mean() ** -2)
-        shared = np.sum(at.row_means @ np.cov(weights.T) * at.row_means, axis=1)
+        covariance = np.cov(weights.T)
+        shared = np.sum(at.row_means @ covariance * at.row_means, axis=1)
+        influences = at.scores @ covariance @ posterior.to_coefficients.T
         return Fit(
             Model(dataset.terms, weights @ posterior.to_coefficients.T, respondent_sd),
             dataset,
             dict(zip(posterior.scale_names[1:], scales.T[1:], strict=True)),
             used,
             len(drawn.weights),
-            drawn.diagnostics,
+            drawn.diagnostics + _unbounded_terms(laplace, dataset),
+            influences.std(axis=0) * np.sqrt(len(influences)),
             at.effects,
             np.sqrt(own_variances + (own_variances * at.curvatures) ** 2 * shared),
             posterior.rows.matrix @ mean.astype(np.float32)
             + np.repeat(at.effects, np.diff(posterior.rows.indptr)),
         )
+
+
+def _unbounded_terms(laplace: Laplace, dataset: Dataset) -> list[Diagnostic]:
+    """Names the terms whose size the prior decides, as when all their rows have one outcome."""
+    _, steps, loose = loose_directions(laplace, least_sd=2)
+    variances = (laplace.posterior.to_coefficients @ steps) ** 2
+    shares = variances[:, len(steps) - loose :].sum(axis=1) / variances.sum(axis=1)
+    names = [name for name, share in zip(dataset.terms.names, shares, strict=True) if share > 0.5]
+    message = (
+        f"The drawings bound {', '.join(names)} on one side only, so the prior decides the size."
+        " Read the sign there, and not the mean."
+    )
+    return [Diagnostic(name="separation", passed=True, message=message)] if names else []
 
 
 def _draw(

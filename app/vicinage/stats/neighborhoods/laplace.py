@@ -27,7 +27,6 @@ class Laplace:
     expansion: Expansion
     log_scales: Numbers
     """At their peak."""
-    converged: bool = False
 
     def data_terms(self, log_respondent_sd: float) -> tuple[Numbers, Numbers, float]:
         """Precision, slope and constant of the log likelihood, in the step from the expansion."""
@@ -102,19 +101,15 @@ def approximate(posterior: Posterior, progress: Progress) -> Laplace:
         mean, precision, density = current.given(log_scales)
         step = mean - at.weights
         if step @ precision @ step + 2 * (density - current.given(current.log_scales)[2]) < 0.1:
-            return Laplace(posterior, at, log_scales, converged=True)
+            return Laplace(posterior, at, log_scales)
         for length in 0.5 ** np.arange(30):
             moved = current.log_scales + length * (log_scales - current.log_scales)
             trial = expand(rows, at.weights + length * step, np.exp(moved[0]), near=at)
-            # The priors may rightly cost some likelihood; an overshoot costs far more.
-            if trial.log_likelihood > at.log_likelihood - size - 10 + min(
-                _prior_change(posterior, at.weights, trial.weights, moved), 0
-            ):
+            ends = np.stack([at.weights, trial.weights])
+            before, after = posterior.log_prior(ends, np.stack([moved, moved]))
+            # Moving the scales may rightly cost some likelihood; an overshoot costs far more.
+            if trial.log_likelihood + after > at.log_likelihood + before - size - 10:
                 break
         current = Laplace(posterior, trial, moved)
+    # The importance weights will show whether this is near enough.
     return current
-
-
-def _prior_change(posterior: Posterior, old: Numbers, new: Numbers, log_scales: Numbers) -> float:
-    before, after = posterior.log_prior(np.stack([old, new]), np.stack([log_scales] * 2))
-    return float(before - after)
