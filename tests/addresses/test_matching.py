@@ -6,7 +6,9 @@ from shapely import LineString
 
 from tests.support.addresses import REAL_FILES, careless_examples, index_of, judge
 from vicinage.demo.town import generate_town
+from vicinage.files.census.address_ranges import address_ranges
 from vicinage.files.geodata import read_geodata
+from vicinage.geo.addresses import AddressIndex
 from vicinage.geo.addresses.parse import parse_address
 from vicinage.geo.addresses.streets import Street
 
@@ -88,9 +90,10 @@ def test_addresses_as_people_type_them(index, text, label):
 
 def test_a_home_is_placed_along_its_range_on_its_own_side(index):
     odd, even, reversed_range = (index.search(f"{n} Main St 11111")[0] for n in (101, 198, 201))
-    assert (odd.lon, (odd.lat - 40) * 111_320) == pytest.approx((-73.999, 6))
-    assert (even.lon, (even.lat - 40) * 111_320) == pytest.approx((-73.991, -6))
-    assert reversed_range.lon == pytest.approx(-73.991)
+    corner = 20 / 85_276  # 20 meters, in degrees at this latitude.
+    assert (odd.lon, (odd.lat - 40) * 111_320) == pytest.approx((-74 + corner, 6), abs=1e-6)
+    assert (even.lon, (even.lat - 40) * 111_320) == pytest.approx((-73.99 - corner, -6), abs=1e-6)
+    assert reversed_range.lon == pytest.approx(-73.99 - corner, abs=1e-6)
 
 
 def test_an_ambiguous_address_offers_each_place_in_order(index):
@@ -164,17 +167,21 @@ def test_the_parser_recovers_the_parts(number, direction, name, kind, unit, town
     assert cost <= min(address.readings.values()) + 0.01
 
 
-def share_right(segments, town):
-    examples = careless_examples(segments, town, 600, seed=1)
-    index = index_of(segments)
-    return judge(segments, examples, [index.search(example.text) for example in examples]).mean()
-
-
 @pytest.mark.parametrize("file", REAL_FILES)
 def test_misspelled_real_addresses_find_their_segment_and_side(real_data, file):
-    assert share_right(read_geodata(real_data / "geo/census" / file), REAL_FILES[file]) >= 0.95
+    segments = read_geodata(real_data / "geo/census" / file)
+    examples, index = careless_examples(segments, REAL_FILES[file], 600, seed=1), index_of(segments)
+    answers = [index.search(example.text) for example in examples]
+    assert judge(segments, examples, answers).mean() >= 0.95
 
 
 def test_misspelled_generated_addresses_find_their_segment_and_side():
+    # This town's streets cross in mid-segment, so a place cannot be judged by its nearest line.
     segments = generate_town(radius=1500).layers["addresses"].assign(ZIPL="99001", ZIPR="99001")
-    assert share_right(segments, ("Springfield", "ZZ")) >= 0.95
+    ranges = address_ranges(segments, "town", {})
+    index, right = AddressIndex(ranges), 0
+    for example in careless_examples(segments, ("Springfield", "ZZ"), 600, seed=1):
+        found = ranges.iloc[[match.row for match in index.rank(example.text, limit=1)]]
+        truth = [segments.geometry.iloc[example.segment].wkb, example.left]
+        right += found[["line", "left"]].to_numpy().tolist() == [truth]
+    assert right / 600 >= 0.95

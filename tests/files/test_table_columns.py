@@ -70,6 +70,11 @@ def test_ids_stay_text_when_numbers_are_inferred(table_of):
     assert numeric.columns.tolist() == ["age"]
 
 
+def test_several_answers_in_one_cell_are_not_a_decimal_number(table_of):
+    table = tables.infer_numbers(table_of('race,weight\n"1,3",1.234\n2,2.125\n'))
+    assert table.to_dict("list") == {"race": ["1,3", "2"], "weight": [1.234, 2.125]}
+
+
 def test_a_repeated_id_names_both_rows(table_of):
     with pytest.raises(InvalidInput, match=r"row 4.*'a' is also in row 2") as raised:
         tables.require_unique(table_of("id\na\nb\na\n"), "id")

@@ -15,44 +15,11 @@ REAL_FILES = {
     "tl_2020_37143_edges.zip": ("Hertford", "NC"),
     "tl_2021_30059_addrfeat/tl_2021_30059_addrfeat.shp": ("White Sulphur Springs", "MT"),
 }
-IN_FULL = dict(
-    pair.split(":")
-    for pair in [
-        "St:Street",
-        "Rd:Road",
-        "Ave:Avenue",
-        "Dr:Drive",
-        "Ln:Lane",
-        "Ct:Court",
-        "Cir:Circle",
-        "Trl:Trail",
-        "Blvd:Boulevard",
-        "Hwy:Highway",
-        "Aly:Alley",
-        "Pl:Place",
-        "Lndg:Landing",
-        "Crk:Creek",
-        "Mt:Mount",
-        "N:North",
-        "S:South",
-        "E:East",
-        "W:West",
-        "NE:Northeast",
-        "NW:Northwest",
-        "SE:Southeast",
-        "SW:Southwest",
-        "1st:First",
-        "2nd:Second",
-        "3rd:Third",
-        "4th:Fourth",
-        "5th:Fifth",
-        "6th:Sixth",
-        "7th:Seventh",
-        "8th:Eighth",
-        "9th:Ninth",
-        "10th:Tenth",
-    ]
-)
+_ABBREVIATIONS = """St:Street Rd:Road Ave:Avenue Dr:Drive Ln:Lane Ct:Court Cir:Circle Trl:Trail
+    Blvd:Boulevard Hwy:Highway Aly:Alley Pl:Place Lndg:Landing Crk:Creek Mt:Mount N:North S:South
+    E:East W:West NE:Northeast NW:Northwest SE:Southeast SW:Southwest 1st:First 2nd:Second
+    3rd:Third 4th:Fourth 5th:Fifth 6th:Sixth 7th:Seventh 8th:Eighth 9th:Ninth 10th:Tenth"""
+IN_FULL = dict(pair.split(":") for pair in _ABBREVIATIONS.split())
 TYPES = ["St", "Rd", "Ave", "Dr", "Ln", "Ct"]
 KEYBOARD = "qwertyuiop asdfghjkl zxcvbnm"
 

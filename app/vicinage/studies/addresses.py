@@ -41,7 +41,7 @@ def store_addresses(
 ) -> JsonObject:
     """Keep the ranges that reach the geography's bounds, and report on them."""
     west, south, east, north = geography.bounds
-    near = segments.to_crs(4326).cx[west:east, south:north]  # type: ignore[misc]
+    near = segments.to_crs(4326).cx[west:east, south:north]
     ranges = address_ranges(near, layer.source, columns)
     if ranges.empty:
         raise InvalidInput(

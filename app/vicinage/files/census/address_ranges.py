@@ -29,7 +29,7 @@ def address_ranges(
     streets = as_text(segments[require_column(segments, "FULLNAME", "street", "name")])
     usable = (shapely.get_dimensions(shapes) == 1) & (shapely.length(shapes) > 0) & streets.notna()
     lines = shapely.to_wkb(shapes, output_dimension=2)
-    sides = []
+    sides: list[pd.DataFrame] = []
     for side in "LR":
         first, last = (
             _encoded(segments[require_column(segments, f"{side}{end}HN", f"{side}{end}ADD")])

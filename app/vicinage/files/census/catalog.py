@@ -7,7 +7,6 @@ from vicinage.files.archives import open_zip
 from vicinage.files.census import acs
 from vicinage.files.census.downloads import Download
 from vicinage.files.census.places import STATES, County, State, read_counties
-from vicinage.files.geodata import MAX_UNPACKED_BYTES
 
 
 def county_list(site: str) -> Download:
@@ -39,7 +38,7 @@ def block_group_estimates(site: str, year: int, county: County, key: str) -> Dow
 
 
 def _check_zip(path: Path) -> None:
-    with open_zip(path, path.name, MAX_UNPACKED_BYTES) as archive:
+    with open_zip(path, path.name) as archive:
         if not archive.namelist() or archive.testzip():
             raise InvalidInput(f"{path.name} is damaged.")
 

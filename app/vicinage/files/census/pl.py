@@ -15,8 +15,6 @@ from vicinage.errors import InvalidInput
 from vicinage.files.archives import open_zip, visible_members
 
 CENSUS_YEAR = 2020
-# Texas, the largest set, is well under this. Its files are read as streams.
-_MAX_UNPACKED_BYTES = 4 * 1024**3
 _PART = re.compile(r"(?:^|/)[a-z]{2}(geo|00001|00002)(\d{4})[^/]*\.pl$", re.IGNORECASE)
 _BLOCK_LEVEL = "750"
 _HEADER_FIELDS = {"level": 2, "record": 7, "geoid": 9}
@@ -35,7 +33,7 @@ def is_pl(path: Path) -> bool:
     if path.is_dir():
         return any(_PART.search(file.name) for file in path.iterdir())
     if zipfile.is_zipfile(path):
-        with open_zip(path, path.name, _MAX_UNPACKED_BYTES) as archive:
+        with open_zip(path, path.name) as archive:
             return any(map(_PART.search, archive.namelist()))
     return bool(_PART.search(path.name))
 
@@ -44,7 +42,7 @@ def read_pl(path: Path, name: str | None = None, counties: Collection[str] = ())
     """Each block's `geoid`, population and adults by race; only in `counties`, if any are given."""
     name = name or path.name
     if zipfile.is_zipfile(path):
-        with open_zip(path, name, _MAX_UNPACKED_BYTES) as archive:
+        with open_zip(path, name) as archive:
             return _read_set(visible_members(archive), archive.open, name, counties)
     files = map(str, path.iterdir() if path.is_dir() else [path])
     return _read_set(files, lambda file: Path(file).open("rb"), name, counties)
@@ -70,13 +68,14 @@ def _read_set(
         fields = {column: _BEFORE_FIRST_CELL + cell for column, cell in cells.items()}
         with open_file(parts[segment]) as stream:
             counts = _read_fields(stream, {"record": _SEGMENT_RECORD} | fields, name)
-        if not counts["record"].equals(header["record"]):
+        places = pc.index_in(header["record"], counts["record"])
+        if places.null_count or len(counts) != len(header):
             raise InvalidInput(
                 f"{name}: the records of {Path(parts[segment]).name} do not match those of the"
                 " geographic header. Download the set again.",
                 file=name,
             )
-        blocks[list(cells)] = counts.filter(wanted).select(list(cells)).to_pandas()
+        blocks[list(cells)] = counts.take(places.filter(wanted)).select(list(cells)).to_pandas()
     blocks = blocks.drop(columns="record").sort_values("geoid", ignore_index=True)
     blocks.attrs = {"source": name, "census_year": CENSUS_YEAR}
     return blocks

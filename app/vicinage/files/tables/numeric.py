@@ -50,7 +50,11 @@ def infer_numbers(table: pd.DataFrame, text: Collection[str] = ()) -> pd.DataFra
         if not first.str.match("[-+.,0-9]").all() or cells.str.fullmatch(_ID_VALUE).any():
             continue
         values, unreadable = _read(table, column)
-        if values.notna().any() and not unreadable.any():
+        if (
+            values.notna().any()
+            and not unreadable.any()
+            and not _lists_codes(table, as_text(cells))
+        ):
             is_whole = ((values % 1 == 0) & (values.abs() < 2**53)).all()
             converted[column] = values.astype(np.int64) if is_whole else values
     return converted
@@ -107,33 +111,48 @@ def _choose(table: pd.DataFrame, column: str, point: pd.Series, comma: pd.Series
     if point.count() != comma.count():
         return point if point.count() > comma.count() else comma
     differs = point.notna() & comma.notna() & (point != comma)
-    if not differs.any():
-        return point
-    marks = _decimal_marks(table)
-    if len(marks) == 1:
-        return point if marks == {"."} else comma
     separator = table.attrs.get("separator")
-    row = differs.idxmax()
+    # Excel and Parquet hold true numbers, which were turned into text with decimal points.
+    if separator is None or not differs.any():
+        return point
+    if "decimal_marks" not in table.attrs:
+        table.attrs["decimal_marks"] = _decimal_marks(table)
+    if (marks := table.attrs["decimal_marks"]) in (".", ","):
+        return point if marks == "." else comma
+    with_point, with_comma = point[differs].iloc[0], comma[differs].iloc[0]
     # Software that writes decimal commas separates cells with semicolons or tabs.
-    if separator in (",", None) or (separator != ";" and abs(point[row]) < abs(comma[row])):
+    if separator == "," or (separator != ";" and abs(with_point) < abs(with_comma)):
         return point
     raise cell_error(
         table,
-        row,
+        differs.idxmax(),
         column,
-        f"could be {point[row]:g} or {comma[row]:g}. Save the file with commas between cells,"
+        f"could be {with_point:g} or {with_comma:g}. Save the file with commas between cells,"
         " decimal points and no thousands separators.",
     )
 
 
-def _decimal_marks(table: pd.DataFrame) -> set[str]:
+def _decimal_marks(table: pd.DataFrame) -> str:
     """The marks that some column of numbers cannot be read without."""
     marks = set()
-    for _, cells in table.head(1000).items():
-        bare = _bare(as_text(cells))
-        if bare.str.fullmatch(r"[0-9]{11,}(,.*)?").any():
-            continue
-        fitting = [mark for mark in ".," if _parse(bare, mark).count() == bare.count()]
-        if len(fitting) == 1:
-            marks.add(fitting[0])
-    return marks
+    for _, values in table.head(1000).items():
+        cells = as_text(values)
+        if cells.str.contains("[0-9][.,][0-9]").any() and not _lists_codes(table, cells):
+            bare = _bare(cells)
+            fitting = [mark for mark in ".," if _parse(bare, mark).count() == bare.count()]
+            if len(fitting) == 1:
+                marks.add(fitting[0])
+    return "".join(sorted(marks))
+
+
+def _lists_codes(table: pd.DataFrame, cells: pd.Series) -> bool:
+    """Whether the commas part GEOIDs, or the answers to "choose all that apply", as in 1,3."""
+    listing = cells[cells.str.contains(",", regex=False, na=False)]
+    if listing.empty:
+        return False
+    if listing.str.match("[0-9]{11}").any():
+        return True
+    if table.attrs.get("separator") == ";":
+        return False
+    pairs = (re.fullmatch(r"([1-9][0-9]?),([1-9][0-9]?)", cell) for cell in listing.unique())
+    return all(pair and int(pair[1]) < int(pair[2]) for pair in pairs)

@@ -26,7 +26,7 @@ from vicinage.geo.addresses.words import fold, split_words, standardize
 SETBACK_METERS = 6.0
 """A street is usually a border between blocks, so a home is placed this far to its own side."""
 _METERS_PER_DEGREE = 111_320
-_END_MARGIN = 0.1
+_CORNER_METERS = 20.0
 _MOST_STREETS = 30
 _WORST_COST = 0.7
 _SHOWN_WITHIN = 0.25
@@ -155,20 +155,20 @@ class AddressIndex:
 
     def _place(self, match: Match) -> Candidate:
         row = match.row
-        lon, lat = _beside(shapely.from_wkb(self._lines[row]), match.along, self._left[row])
+        lon, lat = _beside(self._lines[row], match.along, self._left[row])
         street = f"{match.number} {self._names[self._streets[row]]}".strip()
         label = ", ".join(filter(None, [street, self._zip_codes[self._zips[row]]]))
         return Candidate(label, lon, lat, round(1 - float(match.cost), 2), match.exact)
 
 
-def _beside(line: shapely.Geometry, along: float, left: bool) -> tuple[float, float]:
+def _beside(wkb: bytes, along: float, left: bool) -> tuple[float, float]:
     """A point to one side of a line, kept clear of its ends, where other blocks meet."""
-    latitude = math.radians(line.bounds[1])
-    scale = _METERS_PER_DEGREE * np.array([math.cos(latitude), 1])
+    line = shapely.from_wkb(wkb)
+    scale = _METERS_PER_DEGREE * np.array([math.cos(math.radians(line.bounds[1])), 1])
     in_meters = shapely.transform(line, lambda degrees: degrees * scale)
-    share = _END_MARGIN + (1 - 2 * _END_MARGIN) * along
-    shares = [share - 1e-3, share, share + 1e-3]
-    points = shapely.line_interpolate_point(in_meters, shares, normalized=True)
+    margin = min(_CORNER_METERS / in_meters.length, 0.45)
+    share = margin + (1 - 2 * margin) * along
+    points = in_meters.interpolate([share - 1e-3, share, share + 1e-3], normalized=True)
     behind, point, ahead = shapely.get_coordinates(points)
     east, north = (ahead - behind) / np.linalg.norm(ahead - behind)
     lon, lat = (point + np.array([-north, east]) * SETBACK_METERS * (1 if left else -1)) / scale

@@ -64,16 +64,16 @@ def _run(parameters: FetchParameters, context: JobContext) -> Result:
         audit.record(session, context.account, "replace geography", geography.name)
 
     health = check_health(session, geography)
+    if parameters.acs and not files.acs_year:
+        health.notes.append(
+            "Education, tenure and income were left out. To get them, start the server with a"
+            " Census API key in VICINAGE_CENSUS_KEY."
+        )
     summary = health.model_dump() | {
         "counties": {county.fips: county.name for county in files.counties},
         "acs_year": files.acs_year,
         "files": [path.name for paths in files.paths.values() for path in paths],
     }
-    if parameters.acs and not files.acs_year:
-        summary["notes"].append(
-            "Education, tenure and income were left out. To get them, start the server with a"
-            " Census API key in VICINAGE_CENSUS_KEY."
-        )
     complete = Diagnostic(
         name="downloads",
         passed=not files.missing,
