@@ -62,6 +62,7 @@ async function start(host: Host): Promise<void> {
   }
 
   function resume(): void {
+    if (answer?.skipped) answer.change(answer.work);
     if (tool) tool.resume();
     else location.reload();
   }

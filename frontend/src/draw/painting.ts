@@ -92,9 +92,6 @@ export class Painting {
     this.brush.tool = tool;
     for (const each of TOOLS) element(each).setAttribute("aria-pressed", String(each === tool));
     this.map.getContainer().classList.toggle("brushing", this.brush.active);
-    // Two quick dabs are not a request to zoom, nor a dab and then a stroke.
-    const zoomsOnTaps = tool === null || tool === "pan";
-    this.map.doubleClickZoom[zoomsOnTaps ? "enable" : "disable"]();
   }
 
   private resize(turn: number): void {

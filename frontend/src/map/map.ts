@@ -18,7 +18,7 @@ export function createMap(
     style: basemapStyle(geography),
     bounds: geography.bounds,
     fitBoundsOptions: { padding: 16 },
-    maxZoom: 18.5,
+    maxZoom: 19,
     maxPitch: 0,
     dragRotate: false,
     touchPitch: false,

@@ -33,8 +33,11 @@ export function followPointer(map: MapLibre, brush: StrokeTarget): void {
     }
     // This runs before the touch or mouse event from which MapLibre starts a drag.
     const pinching = event.pointerType === "touch" && fingers.size > 1;
-    if (!brush.active || pinching) map.dragPan.enable();
-    else map.dragPan.disable();
+    const moving = !brush.active || pinching ? "enable" : "disable";
+    map.dragPan[moving]();
+    // Nor are two quick dabs, or a dab and then a stroke, a request to zoom.
+    map.touchZoomRotate[moving]();
+    map.doubleClickZoom[brush.active ? "disable" : "enable"]();
     if (!brush.active) return;
 
     if (pinching) {
