@@ -113,7 +113,8 @@ def read_drawings(path: Path, layout: Layout) -> DrawingFile:
             "drawing_excluded": flags["drawing_excluded"].mask(responses.spam, SPAM_REASON),
         }
     )
-    respondents = own.join(table[others].drop(columns=list(dropped)), rsuffix="_answer")
+    answers = table[others].drop(columns=list(dropped)).rename(columns={"id": "id_answer"})
+    respondents = own.join(answers)
     respondents.attrs = table.attrs
     return DrawingFile(
         respondents,

@@ -21,8 +21,8 @@ _NAMES = {
     "outside id": r"external(data)?reference|ssn|.*voterid",
     "birth date": r"dob|.*birthdate|dateofbirth",
     "address": r"(?!.*(years|months|time|length|since)).*(address|addr)(line)?\d*|street(name)?",
-    "location": r".*(latitude|longitude)|(home|location|geo|pin)?(lat|lon|long|lng)|(home|point)[xy]"
-    r"|.*coordinates|easting|northing",
+    "location": r".*(latitude|longitude)|(home|location|geo|pin)?(lat|lon|long|lng)"
+    r"|(home|point)[xy]|.*coordinates|easting|northing",
 }
 _QUESTIONS = {
     "name": r"\b(your|first|last|full) name\b(?! for)",

@@ -70,4 +70,4 @@ def trait_table(study: Study, respondents: pd.DataFrame) -> pd.DataFrame:
     own = respondents[["id", "arm"]].reset_index(drop=True).astype("str")
     if "arm" in traits:
         own["arm"] = own["arm"].fillna(traits.pop("arm"))
-    return own.join(traits, rsuffix="_answer")
+    return own.join(traits.rename(columns={"id": "id_answer"}))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -114,7 +115,7 @@ def _listed(
     blocks = match_geoids(ids, blockmap.geoids)
     shortened = ids.str.len().to_numpy() < np.char.str_len(blockmap.geoids)[np.maximum(blocks, 0)]
     edges = np.searchsorted(ids.index.to_numpy(), np.arange(len(lists) + 1)).tolist()
-    for row, (first, last) in enumerate(zip(edges, edges[1:], strict=False), start):
+    for row, (first, last) in enumerate(pairwise(edges), start):
         own = blocks[first:last]
         if first == last:
             report.refuse(row, "no_drawing")

@@ -123,5 +123,5 @@ def _upsert(
     for start in range(0, len(records), _ROWS_AT_ONCE):
         batch = f"[{','.join(records[start : start + _ROWS_AT_ONCE])}]"
         values = {"study": study.id, "rows": batch, "columns": list(answers.columns)}
-        respondents.update(session.execute(_UPSERT_RESPONDENTS, values).tuples().all())
+        respondents.update(session.execute(_UPSERT_RESPONDENTS, values).all())
     return respondents

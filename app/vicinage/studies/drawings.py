@@ -103,4 +103,4 @@ def packed_blocks(session: Session, submissions: list[int]) -> dict[int, bytes]:
     query = select(Submission.id, type_coerce(Submission.blocks, LargeBinary)).where(
         Submission.id == any_(literal(submissions, ARRAY(Integer)))
     )
-    return dict(session.connection().execute(query).tuples().all())
+    return dict(session.connection().execute(query).all())

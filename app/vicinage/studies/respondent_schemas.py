@@ -21,7 +21,7 @@ Wording = dict[str, dict[str, str]]
 
 
 def _given(value: str | None) -> str | None:
-    """Qualtrics can leave piped text empty or unexpanded, and that must not become one shared id."""
+    """Qualtrics can leave piped text empty or unexpanded: that must not be one shared id."""
     text = (value or "").strip()
     return text if text and "${" not in text and "e://" not in text else None
 

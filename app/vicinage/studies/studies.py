@@ -3,6 +3,7 @@
 import hmac
 import re
 import secrets
+from urllib.parse import urlencode
 
 from pydantic import ValidationError
 from sqlalchemy import select
@@ -89,6 +90,15 @@ def keyed_digest(study: Study, purpose: str, value: str) -> bytes:
 def link_signature(study: Study, respondent_id: str) -> str:
     """Proof that the researcher, and no guesser, made a link for this id."""
     return keyed_digest(study, "link", respondent_id)[:12].hex()
+
+
+def page_link(study: Study, public_url: str) -> str:
+    return f"{public_url}/s/{study.name}"
+
+
+def signed_link(study: Study, public_url: str, respondent_id: str) -> str:
+    query = urlencode({"id": respondent_id, "signature": link_signature(study, respondent_id)})
+    return f"{page_link(study, public_url)}?{query}"
 
 
 def _check_overlays(session: Session, geography: Geography, design: StudyDesign) -> None:

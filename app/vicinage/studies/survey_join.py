@@ -57,7 +57,9 @@ def join_survey(
     # Both layouts' fields may be declared, and each response fills the one of its own layout.
     named = table.reindex(columns=["vicinage_id", "__js_vicinage_id"]).astype("str")
     rows = _match(session, study, table[id_column], named.iloc[:, 0].fillna(named.iloc[:, 1]))
-    matched = rows[rows["reason"].isna()].assign(preview=responses.previews, spam=responses.spam)
+    matched = rows.assign(preview=responses.previews, spam=responses.spam)[
+        rows["reason"].isna()
+    ].copy()
     if matched.empty:
         raise InvalidInput(
             f"None of the {len(rows):,} rows of {source_of(table)} matches a respondent of"
@@ -89,8 +91,8 @@ def _match(session: Session, study: Study, ids: pd.Series, visits: pd.Series) ->
     in_study = Respondent.study_id == study.id
     known = select(Respondent.survey_id, Respondent.id).where(in_study)
     visitors = select(Visit.id, Respondent.id).join(Respondent).where(in_study)
-    by_id = ids.map(dict(session.execute(known).tuples().all())).astype(float)
-    by_visit = visits.map(dict(session.execute(visitors).tuples().all())).astype(float)
+    by_id = ids.map(dict(session.execute(known).all())).astype(float)
+    by_visit = visits.map(dict(session.execute(visitors).all())).astype(float)
     # The visit finds someone whose page never got the id, but takes nobody from their own row.
     respondent = by_visit.mask(by_visit.isin(by_id)).fillna(by_id)
     reason = pd.Series(index=ids.index, dtype="str").case_when(

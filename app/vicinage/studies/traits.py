@@ -13,6 +13,7 @@ from pydantic import Field, FiniteFloat, TypeAdapter
 
 from vicinage.errors import InvalidInput
 from vicinage.files.tables import as_text, infer_numbers
+from vicinage.files.tables.cells import PLAIN_NUMBER
 from vicinage.files.tables.columns import value_text
 from vicinage.studies.design import Label, Strict, Text
 
@@ -78,7 +79,7 @@ def derive_traits(answers: pd.DataFrame, rules: TraitRules) -> pd.DataFrame:
     mapped = pd.DataFrame(index=answers.index)
     for trait, rule in each_rule(rules):
         if rule.column in answers:
-            values = _apply(rule, answers[rule.column])
+            values = _apply(trait, rule, answers[rule.column])
             mapped[trait] = mapped[trait].fillna(values) if trait in mapped else values
 
     traits = dict(mapped.items())
@@ -95,9 +96,9 @@ def unmapped_answers(
     """For each trait, the answers that its rules do not cover, where they leave it empty."""
     found: dict[str, dict[str, int]] = {}
     for trait, rule in each_rule(rules):
-        if rule.values is not None and rule.column in answers:
+        if rule.column in answers:
             given = answers[rule.column][traits[trait].isna()].dropna()
-            missed = given[~given.str.lower().isin([_key(answer) for answer in rule.values])]
+            missed = given[~given.str.lower().isin([_key(answer) for answer in rule.values or {}])]
             for answer, count in missed.value_counts().head(50).items():
                 found.setdefault(trait, {})[str(answer)] = count
     return found
@@ -144,9 +145,11 @@ def _key(answer: TraitValue) -> str:
     return value_text(answer).strip().lower()
 
 
-def _apply(rule: TraitRule, answers: pd.Series) -> pd.Series:
+def _apply(trait: str, rule: TraitRule, answers: pd.Series) -> pd.Series:
     if rule.values is None:
-        return answers
+        # One "rather not say" must not turn everyone's age into text.
+        is_number = answers.str.fullmatch(PLAIN_NUMBER, na=False)
+        return answers.where(is_number) if trait in NUMERIC else answers
     values = {_key(answer): value for answer, value in rule.values.items()}
     return as_text(answers.str.lower().map(values))
 

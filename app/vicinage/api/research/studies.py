@@ -2,7 +2,6 @@
 
 from datetime import datetime
 from typing import Annotated
-from urllib.parse import urlencode
 
 from fastapi import APIRouter, Body, Depends, Request
 from pydantic import BaseModel, Field, StringConstraints
@@ -67,7 +66,7 @@ def _describe(session: Session, study: Study, public_url: str) -> StudyReply:
         **study.design,
         name=study.name,
         geography=study.geography.name,
-        link=f"{public_url}/s/{study.name}",
+        link=studies.page_link(study, public_url),
         created_at=study.created_at,
         respondents=fielding.count_respondents(session, study),
     )
@@ -141,14 +140,7 @@ def get_snippet(study: GivenStudy, public_url: PublicUrl) -> Snippet:
 @router.post("/{name}/links")
 def make_links(study: GivenStudy, wanted: LinkRequest, public_url: PublicUrl) -> list[Link]:
     """A signed link for each id, for invitations that go out without a survey tool."""
-    page = f"{public_url}/s/{study.name}"
-    return [
-        Link(
-            id=one,
-            link=f"{page}?{urlencode({'id': one, 'signature': studies.link_signature(study, one)})}",
-        )
-        for one in wanted.ids
-    ]
+    return [Link(id=one, link=studies.signed_link(study, public_url, one)) for one in wanted.ids]
 
 
 @router.get("/{name}/funnel")
