@@ -2,6 +2,7 @@ import geopandas as gpd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from rapidfuzz.distance import OSA
 from shapely import LineString
 
 from tests.support.addresses import REAL_FILES, careless_examples, index_of, judge
@@ -9,6 +10,7 @@ from vicinage.demo.town import generate_town
 from vicinage.files.census.address_ranges import address_ranges
 from vicinage.files.geodata import read_geodata
 from vicinage.geo.addresses import AddressIndex
+from vicinage.geo.addresses.lexicon import Lexicon
 from vicinage.geo.addresses.parse import parse_address
 from vicinage.geo.addresses.streets import Street
 
@@ -165,6 +167,13 @@ def test_the_parser_recovers_the_parts(number, direction, name, kind, unit, town
     assert address.zip_code == zip_code
     cost = address.readings[number, Street(direction[1], name.lower(), kind[1], "")]
     assert cost <= min(address.readings.values()) + 0.01
+
+
+@given(st.sets(st.text("abcqr12#", max_size=6)), st.text("abcqr12#", max_size=6), st.integers(0, 3))
+def test_the_lexicon_finds_what_comparing_every_name_would(names, typed, most_typos):
+    distances = {(name, OSA.distance(typed, name)) for name in names}
+    expected = {(name, typos) for name, typos in distances if typos <= most_typos}
+    assert set(Lexicon(names).near(typed, most_typos)) == expected
 
 
 @pytest.mark.parametrize("file", REAL_FILES)

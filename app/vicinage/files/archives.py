@@ -11,7 +11,7 @@ from typing import IO
 
 from vicinage.errors import InvalidInput, TooLarge
 
-MAX_UNPACKED_BYTES = 4 * 1024**3
+MAX_UNPACKED_BYTES = 2 * 1024**3
 ZIP_SIGNATURE = b"PK\x03\x04"
 GZIP_SIGNATURE = b"\x1f\x8b"
 

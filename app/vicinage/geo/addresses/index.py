@@ -9,18 +9,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 import shapely
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
 
 from vicinage.geo.addresses.house_numbers import SERIES, meanings
+from vicinage.geo.addresses.lexicon import Lexicon
 from vicinage.geo.addresses.parse import Address, parse_address
-from vicinage.geo.addresses.streets import (
-    MAX_TYPOS,
-    Street,
-    allowed_typos,
-    interpretations,
-    street_cost,
-)
+from vicinage.geo.addresses.streets import Street, allowed_typos, interpretations, street_cost
 from vicinage.geo.addresses.words import fold, split_words, standardize
 
 SETBACK_METERS = 6.0
@@ -79,7 +72,7 @@ class AddressIndex:
                 # Where a name has a type, its form without one would only slow the search.
                 for parts in [parts for parts in parted if parts.kind] or parted:
                     self._by_core[parts.core].append((street, parts))
-        self._cores = list(self._by_core)
+        self._cores = Lexicon(self._by_core)
 
     def search(self, text: str, limit: int = 5) -> list[Candidate]:
         """The likeliest places for an address, best first."""
@@ -88,16 +81,18 @@ class AddressIndex:
     def rank(self, text: str, limit: int = 5) -> list[Match]:
         address = parse_address(text)
         streets = sorted(self._match_streets(address).items(), key=lambda entry: entry[1])
-        matches = sorted(
-            match
-            for (number, street), cost in streets[:_MOST_STREETS]
-            for match in self._match_ranges(street, number, address.zip_code, cost)
-        )
+        matches: list[Match] = []
+        worst_shown = _WORST_COST
+        for (number, street), cost in streets[:_MOST_STREETS]:
+            if cost > worst_shown:
+                break
+            matches += self._match_ranges(street, number, address.zip_code, cost)
+            worst_shown = min(_WORST_COST, min(matches).cost + _SHOWN_WITHIN)
         # One segment is listed under each of its names, and one place under several readings.
         best: dict[tuple[bytes, bool], Match] = {}
         streets_shown = set()
-        for match in matches:
-            if len(best) == limit or match.cost > min(_WORST_COST, matches[0].cost + _SHOWN_WITHIN):
+        for match in sorted(matches):
+            if len(best) == limit or match.cost > worst_shown:
                 break
             street = self._streets[match.row]
             if match.exact or street not in streets_shown:
@@ -107,17 +102,8 @@ class AddressIndex:
 
     def _match_streets(self, address: Address) -> dict[tuple[str, int], float]:
         """The cost of each house number and known street that the address could mean."""
-        typed_cores = list(dict.fromkeys(street.core for _, street in address.readings))
-        distances = process.cdist(
-            typed_cores, self._cores, scorer=OSA.distance, score_cutoff=MAX_TYPOS, dtype=np.uint8
-        )
-        near = {
-            core: [
-                (self._cores[place], int(row[place]))
-                for place in np.flatnonzero(row <= allowed_typos(core))
-            ]
-            for core, row in zip(typed_cores, distances, strict=True)
-        }
+        cores = {street.core for _, street in address.readings}
+        near = {core: self._cores.near(core, allowed_typos(core)) for core in cores}
         costs: dict[tuple[str, int], float] = {}
         for (number, typed), reading_cost in address.readings.items():
             for core, typos in near[typed.core]:

@@ -48,11 +48,8 @@ def _core(words: tuple[str, ...]) -> str:
     return "".join(words)
 
 
-MAX_TYPOS = 3
-
-
 def allowed_typos(core: str) -> int:
-    return min(len(core) // 2, 2 if len(core) < 9 else MAX_TYPOS)
+    return min(len(core) // 2, 2 if len(core) < 9 else 3)
 
 
 def street_cost(typed: Street, known: Street, typos: int) -> float:
