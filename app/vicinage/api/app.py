@@ -16,6 +16,7 @@ from vicinage.api.public.tile_cache import TileCache
 from vicinage.api.research import (
     accounts,
     bundles,
+    consensus,
     files,
     geographies,
     jobs,
@@ -47,6 +48,7 @@ _ROUTERS = (
     files.router,
     jobs.router,
     outputs.router,
+    consensus.router,
     bundles.router,
 )
 

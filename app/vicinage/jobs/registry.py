@@ -5,10 +5,12 @@ from typing import Any
 from vicinage.jobs.kind import JobKind
 from vicinage.jobs.kinds import (
     calibrate,
+    consensus,
     describe,
     drawings_export,
     drawings_import,
     ei,
+    evaluate,
     fit,
     frame,
     geography_add,
@@ -18,6 +20,7 @@ from vicinage.jobs.kinds import (
     geography_report,
     mrp,
     population,
+    predict,
     survey_import,
 )
 
@@ -34,6 +37,9 @@ _ALL: list[JobKind[Any]] = [
     describe.KIND,
     frame.KIND,
     fit.KIND,
+    predict.KIND,
+    evaluate.KIND,
+    consensus.KIND,
     mrp.CHECK_KIND,
     population.KIND,
     mrp.KIND,

@@ -19,8 +19,7 @@ from vicinage.stats.neighborhoods.lanes import (
 )
 from vicinage.stats.neighborhoods.nearby import Nearby, begin, fill_columns, observe
 from vicinage.stats.neighborhoods.places import Places, drawn_value, place_values
-
-Words = NDArray[np.uint32]
+from vicinage.stats.neighborhoods.simulations import Words
 
 _NOISE_BITS = 16
 
@@ -87,13 +86,11 @@ def grow_all(
     rows = 1 + len(channels.place) + channels.coefficients.shape[1] - parts
     weights = np.empty((rows, LANES), dtype=np.float32)
     spare = np.empty((3, LANES), dtype=np.float32)
-    state = np.uint64(seed)
     for word in range(words):
         lanes = min(LANES, len(plan.draws) - word * LANES)
         _weigh(channels, plan, word * LANES, lanes, weights)
-        extent, state = _grow(
-            search, places, channels, nearby, scratch, weights, spare, noise, lanes, state
-        )
+        key = _mixed(np.uint64(seed), word)
+        extent = _grow(search, places, channels, nearby, scratch, weights, spare, noise, lanes, key)
         indptr[word + 1] = indptr[word] + extent
         if indptr[word + 1] > len(bits):
             bits = np.concatenate((bits, np.empty(indptr[word + 1], dtype=np.uint32)))
@@ -115,10 +112,8 @@ def _weigh(
         for part in range(parts):
             weight = channels.coefficients[draw, part] * plan.traits[respondent, part]
             weights[1 + channels.of_part[part], lane] += weight
-        for term in range(channels.coefficients.shape[1] - parts):
-            weights[1 + len(channels.place) + term, lane] = channels.coefficients[
-                draw, parts + term
-            ]
+        for term, coefficient in enumerate(channels.coefficients[draw, parts:]):
+            weights[1 + len(channels.place) + term, lane] = coefficient
 
 
 @inner_step
@@ -132,9 +127,9 @@ def _grow(
     spare: NDArray[np.float32],
     noise: NDArray[np.float32],
     lanes: int,
-    state: np.uint64,
-) -> tuple[int, np.uint64]:
-    """Fill `scratch.included` for one word. Returns the positions it spans, and the new state."""
+    key: np.uint64,
+) -> int:
+    """Fill `scratch.included` for one word, and return the number of positions that it spans."""
     touching, included, values = scratch
     blocks, home = search.blocks, search.blocks[0]
     count = len(channels.place)
@@ -173,8 +168,9 @@ def _grow(
                 for term in range(len(nearby.columns)):
                     column = load(nearby.columns, term * LANES)
                     predictor += load(weights, (1 + count + term) * LANES) * column
-            state += np.uint64(0x9E3779B97F4A7C15)
-            taken = considered & exceeds(load(noise, _offset(state)), predictor)
+            # A block's noise depends on the seed alone, so two scenarios differ by little else.
+            offset = _mixed(key, blocks[place]) >> np.uint64(64 - _NOISE_BITS)
+            taken = considered & exceeds(load(noise, offset), predictor)
             if nearby is not None:
                 observe(nearby, home, blocks[place], taken, considered & ~taken)
             if taken:
@@ -184,7 +180,7 @@ def _grow(
         place += 1
     for visited in range(place):
         touching[blocks[visited]] = 0
-    return last + 1, state
+    return last + 1
 
 
 @inner_step
@@ -194,11 +190,12 @@ def _touch(search: RingSearch, touching: Words, block: int, lanes: int) -> None:
 
 
 @inner_step
-def _offset(state: np.uint64) -> np.uint64:
-    """The top bits of SplitMix64."""
+def _mixed(key: np.uint64, step: int) -> np.uint64:
+    """The SplitMix64 generator's output, so many steps after a key."""
+    state = key + np.uint64(step + 1) * np.uint64(0x9E3779B97F4A7C15)
     state = (state ^ (state >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     state = (state ^ (state >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return state >> np.uint64(64 - _NOISE_BITS)
+    return state ^ (state >> np.uint64(31))
 
 
 @inner_step

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from vicinage.geo.graph import Indices
 from vicinage.stats.neighborhoods.lanes import LANES, choose, count_bits, load, store
+from vicinage.stats.neighborhoods.values import Numbers
 
 Words = NDArray[np.uint32]
-Numbers = NDArray[np.float64]
 
 
 @dataclass(frozen=True, eq=False)
