@@ -9,13 +9,14 @@ PORT ?= 8000
 UV := .tools/bin/uv
 BIN := .venv/bin
 NPM := $(BIN)/python scripts/npm.py
+PACKAGES := .venv/installed
 PAGES := app/vicinage/api/static/draw/index.html
 PAGE_SOURCES := $(shell find frontend app/vicinage/studies/wording \
 	-name node_modules -prune -o -type f -print)
 
 export PATH := $(CURDIR)/$(BIN):$(PATH):$(CURDIR)/.tools/bin
 
-.PHONY: demo test lint install browser packages dev-packages
+.PHONY: demo test lint install browser dev-packages
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
 
@@ -34,18 +35,19 @@ lint: dev-packages
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-install: $(PAGES)
+install: $(PACKAGES) $(PAGES)
 
 browser: dev-packages
 	scripts/install_chromium.sh
 
-packages: $(UV)
+$(PACKAGES): pyproject.toml uv.lock | $(UV)
 	$(UV) sync --python "$(PYTHON)" --frozen --no-dev --inexact
+	touch $@
 
 dev-packages: $(UV)
 	$(UV) sync --python "$(PYTHON)" --locked
 
-$(PAGES): $(PAGE_SOURCES) | packages
+$(PAGES): $(PAGE_SOURCES)
 	$(NPM) run build
 
 $(UV):

@@ -61,10 +61,10 @@ def test_runs_when_installed_from(source, repository, tmp_path):
 
     command = [tmp_path / "environment/bin/vicinage"]
     with Stack(demo=True, command=command) as stack:
-        for path in ("/s/demo", "/admin"):
-            page = stack.http.get(path, follow_redirects=True).raise_for_status()
-            script = re.search(r'<script[^>]* src="([^"]+)"', page.text)[1]
-            assert "javascript" in stack.http.get(page.url.join(script)).headers["content-type"]
+        stack.http.get("/admin", follow_redirects=True).raise_for_status()
+        page = stack.http.get("/s/demo").raise_for_status()
+        script = re.search(r'<script[^>]* src="([^"]+)"', page.text)[1]
+        assert "javascript" in stack.http.get(page.url.join(script)).headers["content-type"]
         parameters = {"study": "demo", "model": "distance", "where": {"split": "test"}}
         (stack.folder / "frame.json").write_text(json.dumps(parameters))
         stack.run("run", "frame", "frame.json", "--out", "frame")

@@ -35,8 +35,7 @@ def _geography(session: Session) -> Geography:
     except NotFound:
         town = generate_town()
     geography = import_blocks(session, NAME, town.blocks.copy(), source=SOURCE)
-    for kind, layer in town.layers.items():
-        # The blocks already have their own votes, which precincts would only blur.
-        if kind != "precincts":
-            add_layer(session, geography, kind, layer.copy(), source=SOURCE)
+    # No precincts: the blocks have their own votes, which those would only blur.
+    for kind in ("roads", "rails", "water", "parks", "schools", "worship", "addresses"):
+        add_layer(session, geography, kind, town.layers[kind].copy(), source=SOURCE)
     return geography

@@ -7,12 +7,13 @@ import geopandas as gpd
 import numpy as np
 import pandas as pd
 import shapely
-from numpy.typing import ArrayLike
+from numpy.typing import NDArray
 
 from vicinage.demo.town_blocks import cut_blocks, number_blocks
 from vicinage.demo.town_people import populate
 from vicinage.demo.town_streets import StreetPlan, plan_streets
 from vicinage.geo.adjacency import find_adjacency
+from vicinage.geo.shapes import Shapes
 
 LOCAL_METERS = "+proj=tmerc +lon_0=-98.6 +lat_0=39.8 +ellps=WGS84"
 BLOCKS_FOR_A_SCHOOL, BLOCKS_FOR_A_CONGREGATION, BLOCKS_FOR_A_POCKET_PARK = 130, 60, 150
@@ -41,7 +42,7 @@ def generate_town(seed: int = 0, radius: float = 3400) -> Town:
     points, area, water = shapely.point_on_surface(shapes), shapely.area(shapes), quarter < 0
     xy = shapely.get_coordinates(points)
 
-    def sites(blocks_for_one: int) -> ArrayLike:
+    def sites(blocks_for_one: int) -> NDArray[np.intp]:
         return random.choice(np.flatnonzero(~water), len(xy) // blocks_for_one, replace=False)
 
     _, large_parks = shapely.STRtree(shapes).query(shapely.points(plan.park_centers), "within")
@@ -77,7 +78,7 @@ def generate_town(seed: int = 0, radius: float = 3400) -> Town:
     )
 
 
-def _named(name: str, shapes: ArrayLike) -> gpd.GeoDataFrame:
+def _named(name: str, shapes: Shapes | list[shapely.Geometry]) -> gpd.GeoDataFrame:
     return gpd.GeoDataFrame(geometry=gpd.GeoSeries(np.asarray(shapes))).assign(name=name)
 
 

@@ -64,7 +64,9 @@ def end_orphans(home: Home, patience: float = 2) -> None:
 def is_alive(process: psutil.Process) -> bool:
     """In a container, nothing may ever collect an orphan that has ended."""
     try:
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+        # Its other threads may still hold a port when the first has ended.
+        ended = process.status() == psutil.STATUS_ZOMBIE and process.num_threads() <= 1
+        return process.is_running() and not ended
     except psutil.NoSuchProcess:
         return False
 

@@ -32,7 +32,7 @@ class Service:
     is_ready: Callable[[], bool] = lambda: True
 
     def start(self, log: Path) -> "subprocess.Popen[bytes]":
-        """Start it in a process group of its own, so that only the supervisor hears Ctrl-C."""
+        """Start it in a session of its own, so that only the supervisor hears Ctrl-C."""
         self.before_start()
         reading, writing = os.pipe()
         with os.fdopen(writing, "w") as pipe:
@@ -45,8 +45,7 @@ class Service:
                 stdin=standard_input,
                 stdout=output,
                 stderr=subprocess.STDOUT,
-                # Not a session: Linux shares the cores evenly among those, whatever their niceness.
-                process_group=0,
+                start_new_session=True,
                 user=self.account and self.account.pw_uid,
                 group=self.account and self.account.pw_gid,
                 extra_groups=[] if self.account else None,
