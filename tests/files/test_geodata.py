@@ -107,3 +107,10 @@ def test_parquet_without_shapes(tmp_path):
     assert not holds_shapes(tmp_path / "table.parquet")
     with pytest.raises(InvalidInput, match="table with no shapes"):
         read_geodata(tmp_path / "table.parquet")
+
+
+def test_a_link_to_a_coordinate_system_is_not_followed(tmp_path):
+    crs = {"type": "link", "properties": {"href": "blocks.crs", "type": "proj4"}}
+    (tmp_path / "blocks.geojson").write_text(json.dumps({"crs": crs, **BLOCKS.__geo_interface__}))
+    with pytest.raises(InvalidInput, match="links are not followed"):
+        read_geodata(tmp_path / "blocks.geojson")

@@ -9,7 +9,7 @@ from shapely import Polygon, box
 
 from vicinage.files.geodata import read_geodata
 from vicinage.geo.adjacency import find_adjacency
-from vicinage.geo.shapes import enclosed_by, merge, one_meter, repair
+from vicinage.geo.shapes import merge, one_meter, outline, repair
 
 
 def pairs(*shapes):
@@ -74,7 +74,8 @@ def test_loose_edges_enclose_the_land():
     blocks = np.array(
         [box(0, 0, 20, 10), box(0, 10, 10, 20), box(10, 10, 20, 20), box(50, 0, 60, 10)]
     )
-    assert merge(enclosed_by(find_adjacency(blocks).loose_edges)).equals(shapely.union_all(blocks))
+    blocks[3] = box(50, 0, 200, 200).difference(box(100, 50, 150, 150))
+    assert outline(blocks, find_adjacency(blocks).loose_edges, 1).equals(shapely.union_all(blocks))
 
 
 def test_merging_blocks_whose_edges_do_not_match():

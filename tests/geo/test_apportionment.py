@@ -9,7 +9,7 @@ BLOCKS = np.array([box(x, 0, x + 100, 100) for x in (0, 100, 200)])
 
 
 def votes(precincts, totals, population):
-    overlaps = find_overlaps(np.array(precincts), BLOCKS)
+    overlaps = find_overlaps(np.array(precincts), BLOCKS, np.array(population) > 0)
     return spread(np.array(totals, float), overlaps, np.array(population, float), np.ones(3))
 
 
@@ -28,6 +28,11 @@ def test_a_precinct_smaller_than_a_block_keeps_its_votes():
 
 def test_the_next_countys_precinct_is_not_heaped_on_a_sliver():
     assert votes([box(298, 0, 900, 100)], [500], [1, 1, 1]).tolist() == [0, 0, 0]
+    assert votes([box(210, 0, 900, 100)], [500], [1, 1, 0]).tolist() == [0, 0, 0]
+
+
+def test_a_precinct_that_is_mostly_sea_keeps_its_votes():
+    assert votes([box(200, 0, 900, 100)], [500], [1, 1, 1]).tolist() == [0, 0, 500]
 
 
 def test_matches_a_loop_over_every_pair():
@@ -46,6 +51,8 @@ def test_matches_a_loop_over_every_pair():
     )
     expected = totals @ (people / people.sum(axis=1, keepdims=True))
 
-    found = spread(totals, find_overlaps(precincts, blocks), population, shapely.area(blocks))
+    found = spread(
+        totals, find_overlaps(precincts, blocks, population > 0), population, shapely.area(blocks)
+    )
     assert found == pytest.approx(expected, abs=1e-3)
     assert found.sum() == pytest.approx(totals.sum(), rel=1e-12)

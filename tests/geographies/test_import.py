@@ -56,6 +56,8 @@ def test_columns_are_recognized_mapped_or_kept(database):
         "zip": ["10027", "10025"],
         "County": ["New York"] * 2,
         "ALAND20": [9, 9],
+        "water": [250, -666666666],
+        "Rep": ["A", "B"],
     }
     blocks = grid_blocks(1, 2, **columns).rename(columns={"GEOID": "GEOID20"})
     geography = import_blocks(database, "import-grid", blocks, columns={"hispanic": "latinx"})
@@ -70,9 +72,11 @@ def test_columns_are_recognized_mapped_or_kept(database):
         "crime_rate": 0.5,
         "zip": "10027",
         "own_county": "New York",
+        "own_water": 250,
+        "rep": "A",
     }
     assert attributes["population"][1] == 0
-    assert np.isnan(attributes["crime_rate"][1])
+    assert attributes.loc[1, ["crime_rate", "own_water"]].isna().all()
 
 
 def test_geoids_saved_as_numbers_get_their_zero_back(database):

@@ -53,7 +53,8 @@ def test_block_group_shares_are_copied_and_gaps_filled(town):
 
 
 def test_tract_counts_are_spread_but_never_displace_block_counts(town):
-    town.add("table", tract=[8061000100, 8061000200], TOTPOP=[999, 999], VAP=[20, 8])
+    layer = town.add("table", tract=[8061000100, 8061000200], TOTPOP=[999, 999], VAP=[20, 8])
+    assert layer.report["unused"] == ["population"]
     assert town["population"] == BLOCKS["population"].tolist()
     assert town["adults"] == pytest.approx([5, 15, 0, 0, 2, 2, 2, 2])
 

@@ -118,10 +118,12 @@ def add(
     )
     typer.echo(f"Added {added['source']} to {name}: {_describe(added)}.")
     for ours, theirs in added.get("columns", {}).items():
-        if ours != theirs:
-            typer.echo(f"  {ours} is from {theirs}")
-    for column, total in added.get("totals", {}).items():
-        typer.echo(f"  {column}: {total['blocks']:,.0f} of {total['file']:,.0f} are on the blocks")
+        if ours in added.get("unused", []):
+            typer.echo(f"  {theirs} is not used: {ours} is already counted by block")
+        elif total := added.get("totals", {}).get(ours):
+            typer.echo(f"  {ours} is {theirs}: {total['blocks']:,.0f} of {total['file']:,.0f} kept")
+        elif ours != theirs:
+            typer.echo(f"  {ours} is {theirs}")
     for source in added.get("replaced", []):
         typer.echo(f"  It replaces the earlier {source}.")
 

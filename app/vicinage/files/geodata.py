@@ -1,5 +1,6 @@
 """Reads and writes files of shapes. GDAL is held to named formats: some others open more files."""
 
+import re
 import shutil
 import tempfile
 from contextlib import suppress
@@ -29,6 +30,7 @@ _PACKABLE = (".shp", ".gpkg", ".geojson", *_PARQUET)
 _FORMATS = "a zipped shapefile, a GeoPackage (.gpkg), GeoJSON or GeoParquet"
 _SHAPEFILE_PARTS = (".shp", ".shx", ".dbf", ".prj", ".cpg")
 _SHAPEFILE_MAGIC = b"\x00\x00\x27\x0a"
+_LINKED_CRS = re.compile(rb'"crs"\s*:\s*\{[^}]{0,1000}"(href|url)"\s*:', re.IGNORECASE)
 _UNREADABLE = (
     DataSourceError,
     DataLayerError,
@@ -177,6 +179,12 @@ def _read_with_gdal(
                 f"{name} is one part of a shapefile. Zip it with its .shx, .dbf and .prj.",
                 file=name,
             )
+    if _GDAL_PREFIXES[suffix] == "GeoJSON:" and _LINKED_CRS.search(path.read_bytes()):
+        raise InvalidInput(
+            f"{name} links to its coordinate system, and links are not followed. Save it again in"
+            " longitude and latitude.",
+            file=name,
+        )
     source = f"{_GDAL_PREFIXES[suffix]}{path.resolve()}"
     if suffix == ".gpkg":
         layer = _choose([found for found, kind in pyogrio.list_layers(source) if kind], layer, name)

@@ -27,12 +27,12 @@ class Overlaps:
         return Overlaps(self.units[kept], self.blocks[kept], self.shares[kept])
 
 
-def find_overlaps(units: Shapes, blocks: Shapes) -> Overlaps:
+def find_overlaps(units: Shapes, blocks: Shapes, inhabited: NDArray[np.bool_]) -> Overlaps:
     """Overlay valid polygons on blocks, in an equal-area projection.
 
     A unit that only grazes the blocks, as the next county's precincts do, gets no overlap at all:
-    its votes would otherwise be heaped on slivers. It has to hold half of some block, or lie half
-    on the blocks itself.
+    its votes would otherwise be heaped on slivers. It has to hold half of an inhabited block, or
+    lie half on the blocks itself.
     """
     unit, block = shapely.STRtree(blocks).query(units, predicate="intersects").astype(np.int32)
     shapely.prepare(units)
@@ -42,7 +42,7 @@ def find_overlaps(units: Shapes, blocks: Shapes) -> Overlaps:
     areas[cut] = shapely.area(shapely.intersection(units[unit[cut]], blocks[block[cut]]))
     shares = areas / block_areas
 
-    holds_block = np.bincount(unit[shares >= 0.5], minlength=len(units)) > 0
+    holds_block = np.bincount(unit[(shares >= 0.5) & inhabited[block]], minlength=len(units)) > 0
     lies_on_blocks = np.bincount(unit, areas, len(units)) >= shapely.area(units) / 2
     kept = (holds_block | lies_on_blocks)[unit] & (shares > SLIVER)
     return Overlaps(unit, block, shares).where(kept)

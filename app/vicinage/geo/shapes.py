@@ -11,6 +11,7 @@ Shapes = NDArray[np.object_]
 """An array of Shapely geometries."""
 
 METERS_IN_A_DEGREE = 111_195
+_SMALLEST_HOLE = 1000  # square meters
 
 
 def repair(shapes: ArrayLike) -> tuple[Shapes, NDArray[np.bool_]]:
@@ -42,6 +43,14 @@ def enclosed_by(lines: ArrayLike) -> Shapes:
     """The faces that lines cut from the plane, where they cross as well as where they meet."""
     noded = shapely.union_all(np.asarray(lines, dtype=object))
     return shapely.get_parts(shapely.polygonize(shapely.get_parts(noded)))
+
+
+def outline(blocks: Shapes, loose_edges: Shapes, meter: float) -> shapely.Geometry:
+    """The union of blocks, from the few edges that they do not share. Small gaps are filled."""
+    faces = enclosed_by(loose_edges)
+    kept = shapely.area(faces) < _SMALLEST_HOLE * meter**2
+    kept[shapely.STRtree(blocks).query(shapely.point_on_surface(faces), "intersects")[0]] = True
+    return merge(faces[kept])
 
 
 def one_meter(crs: CRS) -> float:

@@ -11,7 +11,7 @@ from vicinage.files.census.attributes import read_attribute_table
 from vicinage.files.geodata import holds_shapes, read_geodata
 from vicinage.jobs.context import JobContext
 from vicinage.jobs.kind import JobKind, Parameters, Result
-from vicinage.jobs.kinds.geography_import import FileOptions, Text
+from vicinage.jobs.kinds.geography_import import FileOptions, Text, is_large
 from vicinage.jobs.references import FileId, GeographyName
 from vicinage.progress import within
 from vicinage.studies import access, audit
@@ -93,6 +93,7 @@ KIND = JobKind(
     outputs=[],
     run=_add,
     check=check_right_to_change,
+    is_long=lambda parameters, session: is_large(session, parameters.file),
     consumes_uploads=True,
 )
 

@@ -13,9 +13,10 @@ from vicinage.jobs.references import FileId
 from vicinage.progress import within
 from vicinage.studies import access, audit
 from vicinage.studies.geographies import import_blocks
-from vicinage.studies.geographies.catalog import NAME_PATTERN
+from vicinage.studies.geographies.catalog import NAME_PATTERN, find_geography
 from vicinage.studies.geographies.health import check_health
 from vicinage.studies.geographies.importing import check_name
+from vicinage.studies.uploads import get_upload
 
 Text = Annotated[str, Field(min_length=1, max_length=500)]
 
@@ -42,6 +43,11 @@ class ImportParameters(FileOptions):
     """Start a geography of this name over, dropping its layers. Refused once it has drawings."""
 
 
+def is_large(session: Session, file: str) -> bool:
+    """A county's file is a few megabytes, and a state's some hundreds."""
+    return get_upload(session, file).size > 50 * 1024**2
+
+
 def _check(parameters: ImportParameters, session: Session, account: Account) -> None:
     if check_name(session, parameters.name, parameters.replace):
         access.require(session, account, "geography", parameters.name)
@@ -52,7 +58,8 @@ def _run(parameters: ImportParameters, context: JobContext) -> Result:
     context.progress(0, "Reading the file")
     path = context.upload(parameters.file)
     frame = read_geodata(path, crs=parameters.crs, layer=parameters.file_layer)
-    # Someone else may have taken the name while this job waited.
+    # Someone else may have taken the name since, and may yet: only what was checked is replaced.
+    replace = parameters.replace and find_geography(session, parameters.name) is not None
     _check(parameters, session, context.account)
     geography = import_blocks(
         session,
@@ -61,11 +68,11 @@ def _run(parameters: ImportParameters, context: JobContext) -> Result:
         source=path.name,
         year=parameters.year,
         columns=parameters.columns,
-        replace=parameters.replace,
+        replace=replace,
         progress=within(context.progress, 0.1, 0.95),
     )
     access.grant(session, context.account, "geography", geography.name)
-    if parameters.replace:
+    if replace:
         audit.record(session, context.account, "replace geography", geography.name)
     return Result(summary=check_health(session, geography).model_dump())
 
@@ -80,5 +87,6 @@ KIND = JobKind(
     outputs=[],
     run=_run,
     check=_check,
+    is_long=lambda parameters, session: is_large(session, parameters.file),
     consumes_uploads=True,
 )

@@ -9,7 +9,14 @@ import shapely
 from numpy.typing import NDArray
 
 from vicinage.errors import InvalidInput, TooLarge
-from vicinage.files.tables import find_column, geoids, numbers, require_filled, require_unique
+from vicinage.files.tables import (
+    as_text,
+    find_column,
+    geoids,
+    numbers,
+    require_filled,
+    require_unique,
+)
 from vicinage.files.tables.columns import refuse_cells, source_of
 from vicinage.geo.shapes import repair
 from vicinage.studies.geographies.columns import (
@@ -101,7 +108,11 @@ def _valid_polygons(frame: gpd.GeoDataFrame, key: str) -> tuple[gpd.GeoSeries, N
 
 def _water(frame: pd.DataFrame, columns: Columns) -> tuple[NDArray[np.bool_], str | None]:
     """The blocks that the file marks as water or gives no land, and the column that says so."""
-    if column := pick(frame, columns, "water"):
+    column = pick(frame, columns, "water")
+    flags = ["0", "1", "true", "false"]
+    if column and (
+        "water" in columns or as_text(frame[column]).dropna().str.lower().isin(flags).all()
+    ):
         return (numbers(frame, column, minimum=0, maximum=1) == 1).to_numpy(), column
     if column := find_column(frame, "aland", "aland20", "aland10", "aland00"):
         return (numbers(frame, column) == 0).to_numpy(), column

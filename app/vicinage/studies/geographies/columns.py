@@ -24,8 +24,8 @@ _KEYS = (
     " block_group_geoid block_group tract_geoid tract fips id"
 )
 _CENSUS_YEARS = {"00": 2000, "10": 2010, "20": 2020}
-_CENSUS_MISSING = -100_000_000
-"""The Bureau writes -666666666 and the like for a value it could not estimate."""
+_CENSUS_MISSING = [-111_111_111 * digit for digit in (2, 3, 5, 6, 8, 9)]
+"""What the Bureau writes for a value that it could not estimate."""
 _BOOKKEEPING = re.compile(
     r"(geometry|statefp|countyfp|tractce|blockce|geoid(fq)?|name|mtfcc|ur|uace|uatype|funcstat"
     r"|aland|awater|intptlat|intptlon|objectid|fid|shape_\w+)(\d\d)?"
@@ -129,10 +129,15 @@ def _find_terms(frame: pd.DataFrame, alias: str, year: int | None) -> list[list[
     for part in alias.split("/"):
         terms = part.split("+")
         found = [find_column(frame, *(term + ending for ending in endings)) for term in terms]
-        if None in found:
+        if not all(column and _has_digits(frame[column]) for column in found):
             return []
         sums.append(list(filter(None, found)))
     return sums
+
+
+def _has_digits(cells: pd.Series) -> bool:
+    """A column `rep` may hold representatives' names."""
+    return pd.api.types.is_numeric_dtype(cells) or bool(as_text(cells).str.contains(r"\d").any())
 
 
 def _require_terms(frame: pd.DataFrame, expression: str) -> list[list[str]]:
@@ -166,7 +171,7 @@ def _amounts(frame: pd.DataFrame, column: str) -> pd.Series:
         # The Bureau's downloads give the highest and lowest incomes as 250,000+ and 2,500-.
         frame = frame.assign(**{column: frame[column].str.replace(r"(\d)[+-]$", r"\1", regex=True)})
     values = numbers(frame, column)
-    values = values.mask(values < _CENSUS_MISSING)
+    values = values.mask(values.isin(_CENSUS_MISSING))
     refuse_cells(frame, column, values < 0, "is negative. Leave a missing value empty.")
     return values
 
@@ -180,6 +185,7 @@ def _read_own(frame: pd.DataFrame, renamed: Columns) -> pd.DataFrame:
     )
     own.attrs = frame.attrs
     own = infer_numbers(own)
+    own = own.mask(own.isin(_CENSUS_MISSING))
     return pd.DataFrame(
         {
             name: own[column].astype(float) if is_number(own[column]) else own[column]

@@ -29,6 +29,15 @@ def pack_values(values: pd.DataFrame, overlaps: Overlaps | None = None) -> bytes
     )
 
 
+def outranked(layer: Layer, layers: Sequence[Layer]) -> list[str]:
+    """The layer's estimates of people in larger areas, where another layer counts them by block."""
+    by_block = [other for other in layers if other.report.get("level") == "block"]
+    counted = PEOPLE.keys() & {name for other in by_block for name in other.report["columns"]}
+    return (
+        [] if layer in by_block else sorted(counted.intersection(layer.report.get("columns", [])))
+    )
+
+
 def derive(
     session: Session, geography: Geography, snapshot: Snapshot, *, cut_regions: bool = False
 ) -> None:
@@ -65,9 +74,8 @@ def _from_tables(
 ) -> tuple[dict[str, pd.Series], dict[str, int]]:
     """Each column for every block, and how many blocks had no value for it.
 
-    A later layer wins wherever it has a value, with two exceptions. Counts of people by block are
-    never displaced by estimates for larger areas, and precincts replace a column whole, so that its
-    total is the file's.
+    A later layer wins wherever it has a value, unless it is outranked. Precincts replace a column
+    whole, so that its total is the file's.
     """
     by_block = [rows for layer, rows in layers if layer.report["level"] == "block"]
     population = np.zeros(len(own))
@@ -76,15 +84,13 @@ def _from_tables(
             known = rows[rows["population"].notna()]
             population[known["_block"]] = known["population"]
     land = (own["area"] * np.where(own["water"], 1e-6, 1)).to_numpy()
-    counted = set(PEOPLE) & {column for rows in by_block for column in rows}
 
     columns: dict[str, pd.Series] = {}
     counts = set(COUNTS)
     for layer, rows in layers:
         is_coarse = layer.report["level"] != "block"
-        for name in rows.columns.drop(_OVERLAP):
-            if is_coarse and name in counted:
-                continue
+        unused = outranked(layer, [other for other, _ in layers])
+        for name in rows.columns.drop([*_OVERLAP, *unused]):
             known = rows.loc[rows[name].notna(), [*_OVERLAP, name]]
             if layer.kind == "precincts" and name not in RATES:
                 counts.add(name)

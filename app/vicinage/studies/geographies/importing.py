@@ -17,7 +17,7 @@ from vicinage.geo.adjacency import find_adjacency
 from vicinage.geo.blockmap import BlockMap
 from vicinage.geo.graph import Indices
 from vicinage.geo.islands import paintable_graph
-from vicinage.geo.shapes import enclosed_by, local_projection, merge, one_meter
+from vicinage.geo.shapes import local_projection, one_meter, outline
 from vicinage.progress import Progress, silent, within
 from vicinage.studies import access
 from vicinage.studies.geographies.basemap import as_ewkb, store_features
@@ -53,9 +53,10 @@ def import_blocks(
     blocks = read_blocks(named(frame, source), columns or {}, year)
     progress(0.15, "Finding adjacent blocks")
     assert blocks.shapes.crs
-    adjacency = find_adjacency(blocks.shapes.to_numpy(), one_meter(blocks.shapes.crs))
+    shapes, meter = blocks.shapes.to_numpy(), one_meter(blocks.shapes.crs)
+    adjacency = find_adjacency(shapes, meter)
     borders = adjacency.graph.pairs()
-    land = gpd.GeoSeries([merge(enclosed_by(adjacency.loose_edges))], crs=blocks.shapes.crs)
+    land = gpd.GeoSeries([outline(shapes, adjacency.loose_edges, meter)], crs=blocks.shapes.crs)
     progress(0.35, "Measuring the blocks")
     snapshot, projection = _measure(blocks, borders)
 

@@ -11,8 +11,9 @@ from vicinage.geo.covariates import distance_to_nearest, holds_landmark
 from vicinage.geo.shapes import Shapes, repair
 from vicinage.progress import Progress, silent
 from vicinage.studies.geographies.basemap import store_features
+from vicinage.studies.geographies.catalog import list_layers
 from vicinage.studies.geographies.columns import Columns, named
-from vicinage.studies.geographies.derive import derive, pack_values
+from vicinage.studies.geographies.derive import derive, outranked, pack_values
 from vicinage.studies.geographies.features import as_shapes, select_features
 from vicinage.studies.geographies.freeze import lock_layers
 from vicinage.studies.geographies.names import LANDMARKS
@@ -52,12 +53,14 @@ def add_layer(
     session.flush()
 
     progress(0.1, f"Laying {source} over the blocks")
+    blockmap = load_blockmap(session, geography)
     if kind == "table":
-        join_table(layer, geography, load_blockmap(session, geography), frame, columns, year)
+        join_table(layer, geography, blockmap, frame, columns, year)
     elif kind == "precincts":
-        precincts = as_shapes(frame, columns)
-        shapes = precincts.geometry.to_crs(geography.projection).to_numpy()
-        overlay_precincts(layer, precincts, shapes, _blocks_in_meters(session, geography), columns)
+        precincts = as_shapes(frame, columns).to_crs(geography.projection)
+        overlay_precincts(
+            layer, precincts, blockmap, _blocks_in_meters(session, geography), columns
+        )
     elif kind == "addresses":
         # Imported here because matching addresses builds on this package.
         from vicinage.studies.addresses import store_addresses
@@ -67,6 +70,8 @@ def add_layer(
         )
     else:
         _add_features(session, geography, layer, as_shapes(frame, columns), columns, allow_empty)
+    if unused := outranked(layer, list_layers(session, geography)):
+        layer.report = layer.report | {"unused": unused}
     if replaced:
         layer.report = layer.report | {"replaced": replaced}
 

@@ -11,6 +11,7 @@ from vicinage.db.geographies import Layer
 from vicinage.errors import InvalidInput
 from vicinage.files.tables import find_column
 from vicinage.geo.apportionment import find_overlaps
+from vicinage.geo.blockmap import BlockMap
 from vicinage.geo.shapes import Shapes, repair
 from vicinage.studies.geographies.columns import Columns, read_attributes
 from vicinage.studies.geographies.derive import pack_values
@@ -29,9 +30,9 @@ _OTHER_COUNTS = re.compile(r"green|libertarian|independent|registered|.*vot(es|e
 
 
 def overlay_precincts(
-    layer: Layer, precincts: gpd.GeoDataFrame, shapes: Shapes, blocks: Shapes, columns: Columns
+    layer: Layer, precincts: gpd.GeoDataFrame, blockmap: BlockMap, blocks: Shapes, columns: Columns
 ) -> None:
-    """Fill in the layer's values and report. `shapes` are the precincts', in the blocks' meters."""
+    """Fill in the layer's values and report. Both sets of shapes are in the same meters."""
     counts = [
         column
         for column in precincts.columns
@@ -48,8 +49,9 @@ def overlay_precincts(
             file=layer.source,
         )
 
-    shapes, repaired = repair(shapes)
-    overlaps = find_overlaps(shapes, blocks)
+    shapes, repaired = repair(precincts.geometry)
+    population = blockmap.attributes.get("population", np.ones(len(blocks)))
+    overlaps = find_overlaps(shapes, blocks, np.asarray(population) > 0)
     placed = np.unique(overlaps.units)
     if len(placed) == 0:
         raise InvalidInput(
