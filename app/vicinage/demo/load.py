@@ -1,9 +1,11 @@
-"""Loads the generated town and its drawings as the geography and the study named `demo`."""
+"""Loads the demo: a generated town, a study of drawings in it, and an electorate's files."""
 
 from sqlalchemy.orm import Session
 
+from vicinage.db.accounts import Account
 from vicinage.db.geographies import Geography
 from vicinage.demo import NAME
+from vicinage.demo.electorate_files import upload_electorate
 from vicinage.demo.respondents import generate_drawings
 from vicinage.demo.town import generate_town
 from vicinage.errors import Conflict, NotFound
@@ -16,7 +18,7 @@ SOURCE = "generated town"
 PROMPT = "This town is generated: it is no real place. Paint what would be your neighborhood."
 
 
-def load_demo(session: Session) -> None:
+def load_demo(session: Session, owner: Account) -> None:
     """Does not commit, so that an interrupted load leaves nothing behind."""
     blockmap = load_blockmap(session, _geography(session))
     if set(blockmap.geoids) != set(generate_town().blocks["GEOID20"]):
@@ -26,6 +28,7 @@ def load_demo(session: Session) -> None:
         )
     study = create_study(session, NAME, NAME, StudyDesign(prompt=PROMPT))
     store_drawings(session, study, generate_drawings(blockmap))
+    upload_electorate(session, owner)
 
 
 def _geography(session: Session) -> Geography:

@@ -18,6 +18,7 @@ from vicinage.stack.postgres import postgres
 from vicinage.stack.service import LOOPBACK, free_port
 from vicinage.stack.supervisor import Supervisor
 from vicinage.stack.valkey import valkey
+from vicinage.studies.accounts import get_account
 
 
 def up(port: int, demo: bool) -> None:
@@ -74,7 +75,7 @@ def _load_demo() -> None:
             # A restart should wait neither for this import nor for the study's own model.
             from vicinage.demo.load import load_demo
 
-            load_demo(session)
+            load_demo(session, get_account(session, administrator.NAME))
 
 
 @contextmanager
