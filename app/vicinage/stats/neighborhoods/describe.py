@@ -67,7 +67,7 @@ def summarize_groups(
     return pd.concat(tables, ignore_index=True)
 
 
-def _groups(traits: pd.DataFrame, trait: str) -> "pd.Series[str]":
+def _groups(traits: pd.DataFrame, trait: str) -> pd.Series:
     """A trait's levels or, for a number with many values, its quartiles."""
     if trait not in traits or trait == "id":
         known = ", ".join(traits.columns.drop("id")[:60])

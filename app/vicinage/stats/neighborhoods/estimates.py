@@ -27,8 +27,6 @@ def parameter_draws(fit: Fit) -> dict[str, Numbers]:
 def coefficient_table(fit: Fit) -> pd.DataFrame:
     """A positive coefficient makes a block less likely to be included."""
     clustered = pd.Series(fit.clustered_sds, index=fit.model.terms.names)
-    # What holds a pooled term is its prior, which the sandwich leaves out.
-    clustered = clustered.drop([term.name for term in fit.model.terms.products if term.pool])
     table = _by_term(parameter_draws(fit))
     return table.assign(clustered_sd=table["term"].map(clustered))
 

@@ -10,11 +10,11 @@ from threadpoolctl import threadpool_limits
 from vicinage.diagnostics import Diagnostic
 from vicinage.errors import InvalidInput
 from vicinage.progress import Progress, silent, within
+from vicinage.stats.neighborhoods.caveats import caveats
 from vicinage.stats.neighborhoods.dataset import Dataset, build_dataset
 from vicinage.stats.neighborhoods.exact import draw_exact
 from vicinage.stats.neighborhoods.expansion import expand
 from vicinage.stats.neighborhoods.laplace import Laplace, approximate
-from vicinage.stats.neighborhoods.leverage import loose_directions
 from vicinage.stats.neighborhoods.model import Model
 from vicinage.stats.neighborhoods.posterior import Draws, build_posterior
 from vicinage.stats.neighborhoods.priors import Priors
@@ -40,7 +40,7 @@ class Fit:
     effect_sds: Numbers
     """Of each respondent's own effect."""
     linear_predictor: Numbers
-    """For each row, at the posterior mean and with the respondent's effect."""
+    """For each row, at the posterior median and with the respondent's effect."""
 
     @property
     def samples(self) -> list[Sample]:
@@ -67,41 +67,39 @@ def fit_model(
         posterior = build_posterior(dataset, priors or Priors())
         laplace = approximate(posterior, within(progress, 0.1, 0.3))
         used, drawn = _draw(laplace, engine, draws, seed, within(progress, 0.3, 1))
-
-        weights = drawn.weights.reshape(-1, drawn.weights.shape[2])
-        scales = drawn.scales.reshape(len(weights), -1) / posterior.scale_units
-        mean, respondent_sd = weights.mean(axis=0), scales[:, 0].copy()
-        at = expand(posterior.rows, mean, float(respondent_sd.mean()), near=laplace.expansion)
-        own_variances = 1 / (at.curvatures + respondent_sd.mean() ** -2)
-        covariance = np.cov(weights.T)
-        shared = np.sum(at.row_means @ covariance * at.row_means, axis=1)
-        influences = at.scores @ covariance @ posterior.to_coefficients.T
-        return Fit(
-            Model(dataset.terms, weights @ posterior.to_coefficients.T, respondent_sd),
-            dataset,
-            dict(zip(posterior.scale_names[1:], scales.T[1:], strict=True)),
-            used,
-            len(drawn.weights),
-            drawn.diagnostics + _unbounded_terms(laplace, dataset),
-            influences.std(axis=0) * np.sqrt(len(influences)),
-            at.effects,
-            np.sqrt(own_variances + (own_variances * at.curvatures) ** 2 * shared),
-            posterior.rows.matrix @ mean.astype(np.float32)
-            + np.repeat(at.effects, np.diff(posterior.rows.indptr)),
-        )
+        return _assemble(dataset, laplace, used, drawn)
 
 
-def _unbounded_terms(laplace: Laplace, dataset: Dataset) -> list[Diagnostic]:
-    """Names the terms whose size the prior decides, as when all their rows have one outcome."""
-    _, steps, loose = loose_directions(laplace, least_sd=2)
-    variances = (laplace.posterior.to_coefficients @ steps) ** 2
-    shares = variances[:, len(steps) - loose :].sum(axis=1) / variances.sum(axis=1)
-    names = [name for name, share in zip(dataset.terms.names, shares, strict=True) if share > 0.5]
-    message = (
-        f"The drawings bound {', '.join(names)} on one side only, so the prior decides the size."
-        " Read the sign there, and not the mean."
+def _assemble(
+    dataset: Dataset, laplace: Laplace, engine: Literal["fast", "nuts"], drawn: Draws
+) -> Fit:
+    posterior, rows = laplace.posterior, laplace.posterior.rows
+    weights = drawn.weights.reshape(-1, drawn.weights.shape[2])
+    scales = drawn.scales.reshape(len(weights), -1) / posterior.scale_units
+    model = Model(dataset.terms, weights @ posterior.to_coefficients.T, scales[:, 0].copy())
+
+    center, respondent_sd = np.median(weights, axis=0), float(np.median(model.respondent_sd))
+    at = expand(rows, center, respondent_sd, near=laplace.expansion)
+    # The approximation's covariance, which has none of the draws' chance error.
+    covariance = np.linalg.inv(laplace.given(laplace.log_scales)[1])
+    own = 1 / (at.curvatures + respondent_sd**-2)
+    shared = (own * at.curvatures) ** 2 * np.sum(at.row_means @ covariance * at.row_means, axis=1)
+    influences = at.scores @ covariance @ posterior.to_coefficients.T
+    # What holds a pooled term is its prior, which the sandwich leaves out.
+    clustered_sds = np.where(posterior.pool_of, np.nan, influences.std(axis=0) * len(own) ** 0.5)
+    return Fit(
+        model=model,
+        dataset=dataset,
+        group_sds=dict(zip(posterior.scale_names[1:], scales.T[1:], strict=True)),
+        engine=engine,
+        chains=len(drawn.weights),
+        diagnostics=[*drawn.diagnostics, *caveats(model, laplace, clustered_sds)],
+        clustered_sds=clustered_sds,
+        effect_means=at.effects,
+        effect_sds=np.sqrt(own + shared),
+        linear_predictor=rows.matrix @ center.astype(np.float32)
+        + np.repeat(at.effects, np.diff(rows.indptr)),
     )
-    return [Diagnostic(name="separation", passed=True, message=message)] if names else []
 
 
 def _draw(

@@ -45,10 +45,15 @@ class Frame:
 
     def take(self, rows: NDArray[np.int64]) -> "Frame":
         """Only these rows, which must be in ascending order."""
-        columns = (self.blocks, self.rings, self.distances, self.included, self.so_far)
-        blocks, rings, distances, included, so_far = (column[rows] for column in columns)
-        indptr = np.searchsorted(rows, self.indptr)
-        return Frame(self.sample, indptr, blocks, rings, distances, included, so_far)
+        return Frame(
+            self.sample,
+            np.searchsorted(rows, self.indptr),
+            self.blocks[rows],
+            self.rings[rows],
+            self.distances[rows],
+            self.included[rows],
+            self.so_far[rows],
+        )
 
 
 def usable(sample: Sample, terms: Terms) -> tuple[Sample, dict[str, int]]:

@@ -95,7 +95,7 @@ def build_posterior(dataset: Dataset, priors: Priors) -> Posterior:
     among = np.ix_(rotated, rotated)
     to_weights[among] = np.linalg.cholesky(dataset.covariance[among]).T
     units = _standardize_pools(to_weights, dataset, pool_of)
-    to_coefficients = np.linalg.inv(to_weights)
+    to_coefficients = np.linalg.inv(to_weights).astype(np.float64)
 
     matrix = dataset.matrix
     for start in range(0, len(matrix), CHUNK_ROWS):

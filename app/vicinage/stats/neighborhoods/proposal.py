@@ -110,4 +110,5 @@ class Proposal:
         shift = self.shift + trust * (weights.shares @ noise - self.shift)
         covariance = trust * ((noise - shift).T * weights.shares) @ (noise - shift)
         covariance += (1 - trust) * self.stretch @ self.stretch.T
-        return replace(self, df=size + 5, shift=shift, stretch=np.linalg.cholesky(covariance))
+        stretch = np.linalg.cholesky(covariance).astype(np.float64)
+        return replace(self, df=size + 5, shift=shift, stretch=stretch)

@@ -78,7 +78,7 @@ def labels(expression: Expression, table: pd.DataFrame) -> "pd.Series[str]":
         parts = (labels(argument, table) for argument in expression.arguments)
         return reduce(lambda left, right: left + " / " + right, parts)
     codes, distinct = _factorized(expression, table)
-    texts = pd.array([*map(_label, distinct.tolist()), None], dtype="string")
+    texts = pd.array([*map(_label, distinct), None], dtype="string")
     return pd.Series(texts[codes], index=table.index)
 
 
@@ -90,10 +90,15 @@ def equality_keys(expression: Expression, table: pd.DataFrame) -> Numbers:
     return np.where(codes < 0, np.nan, codes)
 
 
-def _factorized(expression: Expression, table: pd.DataFrame) -> tuple[NDArray[np.intp], pd.Index]:
+def _factorized(
+    expression: Expression, table: pd.DataFrame
+) -> tuple[NDArray[np.intp], list[object]]:
     if expression.kind == "column":
-        return _column(table, expression.text).factorize()
-    return pd.Series(numbers(expression, table)).factorize()
+        values = _column(table, expression.text)
+    else:
+        values = pd.Series(numbers(expression, table))
+    codes, distinct = values.factorize()
+    return codes, distinct.tolist()
 
 
 def _label(value: object) -> str | None:
@@ -118,4 +123,4 @@ def _numeric(column: "pd.Series[float]") -> Numbers:
             f" which holds {unreadable.iloc[0]!r}.",
             column=column.name,
         )
-    return values.to_numpy(dtype=np.float64, na_value=np.nan)
+    return _numeric(values.astype(np.float64))
