@@ -16,6 +16,7 @@ from vicinage.api.public.tile_cache import TileCache
 from vicinage.api.research import (
     accounts,
     bundles,
+    communities,
     consensus,
     files,
     geographies,
@@ -50,6 +51,7 @@ _ROUTERS = (
     outputs.router,
     consensus.router,
     bundles.router,
+    communities.router,
 )
 
 

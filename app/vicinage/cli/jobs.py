@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from vicinage.cli.json_files import read_json_object
 from vicinage.cli.terminal import connect, print_table
 from vicinage.errors import InvalidInput
 
@@ -32,12 +33,7 @@ def run(
     out: Folder = None,
 ) -> None:
     """Run a job and wait for it. Files that the parameters name are uploaded."""
-    try:
-        given = json.load(parameters)
-    except (ValueError, RecursionError) as error:
-        raise InvalidInput(f"{parameters.name} is not valid JSON: {error}.") from None
-    if not isinstance(given, dict):
-        raise InvalidInput(f"{parameters.name} must hold one JSON object of parameters.")
+    given = read_json_object(parameters)
     if out:
         out.mkdir(parents=True, exist_ok=True)
     _finish(connect().run(kind, **given), out)
@@ -86,6 +82,18 @@ def list_jobs(limit: int = 20) -> None:
 def wait(job_id: JobId, out: Folder = None) -> None:
     """Wait for a job that was submitted earlier."""
     _finish(connect().job(job_id).wait(), out)
+
+
+@job_commands.command("export")
+def export(
+    job_id: JobId,
+    output: Annotated[str, typer.Argument(help="A table's or map's name.")],
+    file: Annotated[
+        Path, typer.Argument(help=".csv, .parquet, .geojson, .gpkg, or .zip for a shapefile.")
+    ],
+) -> None:
+    """Save one of a job's outputs."""
+    connect().job(job_id).export(output, file)
 
 
 @job_commands.command("bundle")

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Self
 from vicinage.client.connection import Connection, Json
 from vicinage.client.files import FileMethods
 from vicinage.client.progress import progress_bar
-from vicinage.errors import Unavailable, VicinageError
+from vicinage.errors import InvalidInput, Unavailable, VicinageError
 from vicinage.pickers import Schema, replace_picked
 from vicinage.progress import silent
 
@@ -108,6 +108,23 @@ class Job:
         path = f"{self._path}/outputs/{name}"
         return io.BytesIO(self.connection.content(path, format=file_format, where=where))
 
+    def export(self, name: str, target: str | Path) -> Path:
+        """Save one table or map, in the format of the extension. A .zip is a shapefile."""
+        mapped = self.outputs.get(name, {}).get("form") == "map"
+        file_format = _format_of(target, "geoparquet" if mapped else "parquet")
+        return self.connection.download(f"{self._path}/outputs/{name}", target, format=file_format)
+
+    def export_communities(
+        self, homes: list[str], target: str | Path, threshold: float | None = None
+    ) -> Path:
+        """Save some communities of a consensus result: as shapes or, in a .csv, as blocks."""
+        options = {
+            "home": homes,
+            "threshold": threshold,
+            "format": _format_of(target, "geoparquet"),
+        }
+        return self.connection.download(f"{self._path}/communities", target, **options)
+
     def bundle(self, target: str | Path, *, respondent_data: bool = False) -> Path:
         """Save a zip that `Client.rerun` reproduces the result from."""
         return self.connection.download(
@@ -127,6 +144,14 @@ class Job:
                 self.connection.download(path, folder / f"{name}{output['suffix']}")
         (folder / "result.json").write_text(json.dumps(self.record, indent=2) + "\n")
         return folder
+
+
+def _format_of(target: str | Path, parquet: str) -> str:
+    formats = {".csv": "csv", ".parquet": parquet, ".zip": "shapefile"}
+    formats |= {".geojson": "geojson", ".gpkg": "gpkg"}
+    if (suffix := Path(target).suffix.lower()) not in formats:
+        raise InvalidInput(f"End the name {target} with {', '.join(formats)}.")
+    return formats[suffix]
 
 
 class JobMethods(FileMethods):

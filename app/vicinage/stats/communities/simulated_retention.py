@@ -1,0 +1,81 @@
+"""How much of a simulated resident's neighborhood lies in their own district."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from vicinage.geo.graph import Indices
+from vicinage.progress import Progress, silent
+from vicinage.stats.communities.plans import (
+    EVERYONE,
+    RACES,
+    Numbers,
+    Plan,
+    Retention,
+    own_share,
+    people_of,
+    race_indicators,
+    race_shares,
+)
+from vicinage.stats.neighborhoods.model import Model
+from vicinage.stats.neighborhoods.residents import Residents
+from vicinage.stats.neighborhoods.sample import Sample
+from vicinage.stats.neighborhoods.simulate import Simulator
+from vicinage.stats.threads import map_on_threads
+
+_FEWEST_RESIDENTS = 32
+_MOST_RESIDENTS = 4096
+_SIMULATIONS = 200_000
+"""Shared among the homes, so that a short list of homes is as precise as a city."""
+_RESIDENTS_AT_ONCE = 16_384
+
+
+def simulated_retention(
+    model: Model,
+    fitted: Sample,
+    homes: Indices,
+    plans: Sequence[Plan],
+    seed: int,
+    progress: Progress = silent,
+) -> Retention:
+    """Every plan is scored on the same simulated neighborhoods, so their differences are precise.
+
+    Where the model reads a resident's race, each group has its own neighborhoods. Otherwise the
+    groups differ only in where they live.
+    """
+    blockmap, people = fitted.blockmap, people_of(fitted.blockmap)
+    simulator, residents = (
+        Simulator(model, blockmap, fitted.drawings),
+        Residents(model.terms, fitted),
+    )
+    count = int(np.clip(_SIMULATIONS // len(homes), _FEWEST_RESIDENTS, _MOST_RESIDENTS))
+    step = _RESIDENTS_AT_ONCE // count
+
+    def kept(home: int, traits: Numbers, rng: np.random.Generator) -> Numbers:
+        simulated = simulator.run(home, simulator.newcomers(traits, 1, rng), rng)
+        held, shares = people[simulated.blocks], []
+        for plan in plans:
+            district = plan.assignment[simulated.blocks]
+            own = simulated.totals(held * (district == plan.assignment[home]))
+            shares.append(own_share(own, simulated.totals(held * (district >= 0))))
+        return np.column_stack(shares)
+
+    def chunk(position: int) -> tuple[Numbers, Numbers]:
+        some = homes[position * step : (position + 1) * step]
+        rng = np.random.default_rng([seed, position])
+        dwellings = some.repeat(count)
+        drawn = residents.draw(dwellings, residents.chances(len(dwellings), rng))
+        traits = np.split(model.terms.respondent_values(drawn), len(some))
+        shares = np.stack([kept(home, traits[row], rng) for row, home in enumerate(some.tolist())])
+        if residents.sources.get("race") == "blocks":
+            races = race_indicators(drawn["race"])
+        else:
+            races = race_shares(blockmap, dwellings)
+        groups = np.column_stack([np.ones(len(races)), races]).reshape(len(some), count, -1)
+        sizes = groups.sum(axis=1)
+        means = groups.transpose(0, 2, 1) @ shares / np.maximum(sizes, 1e-12)[:, :, None]
+        return sizes / count * people[some, None], means
+
+    chunks = map_on_threads(chunk, -(-len(homes) // step), progress, "Simulating residents")
+    weights, shares = (np.concatenate(parts) for parts in zip(*chunks, strict=True))
+    return Retention(homes, [EVERYONE, *RACES], weights, shares)
