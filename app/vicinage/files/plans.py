@@ -57,7 +57,7 @@ def read_district_shapes(path: Path, column: str | None) -> gpd.GeoSeries:
 
 def read_assignment(path: Path, column: str | None, blockmap: BlockMap) -> "pd.Series[str]":
     """Each block's district, with gaps where the file gives none."""
-    table = _with_header(read_table(path))
+    table = read_table(path, headless=("geoid", "district"))
     key = find_column(table, *_BLOCK_COLUMNS) or table.columns[0]
     column = _district_column(table, column, list(table.columns.drop(key)))
     blocks = resolve_geoids(table, key, blockmap.geoids, allow_unknown=True)
@@ -76,16 +76,6 @@ def read_assignment(path: Path, column: str | None, blockmap: BlockMap) -> "pd.S
         problem = "is in two districts. Give each block one."
         raise cell_error(table, clash.idxmax(), key, problem)
     return labels.groupby(found).first().reindex(range(len(blockmap)))
-
-
-def _with_header(table: pd.DataFrame) -> pd.DataFrame:
-    """Redistricting programs often write the two columns with no header."""
-    if len(table.columns) != 2 or not re.fullmatch(r"\d{14,15}", table.columns[0]):
-        return table
-    first = pd.DataFrame([table.columns], index=[table.index.min() - 1], columns=table.columns)
-    whole = pd.concat([first, table]).set_axis(["geoid", "district"], axis=1)
-    whole.attrs = table.attrs
-    return whole
 
 
 def _district_column(

@@ -49,7 +49,7 @@ def _could_be_names(row: Sequence[str]) -> bool:
     return len(numeric) < len(cells) and all(re.fullmatch(r"(19|20)\d\d", n) for n in numeric)
 
 
-def extract_table(sheet: pd.DataFrame, name: str) -> pd.DataFrame:
+def extract_table(sheet: pd.DataFrame, name: str, headless: Sequence[str] = ()) -> pd.DataFrame:
     """Turn a sheet's text cells into a table whose index is the row number, counted from 1."""
     sheet = pd.DataFrame({place: tidy(sheet[place]) for place in sheet.columns})
     sheet.index = pd.RangeIndex(1, len(sheet) + 1)
@@ -60,6 +60,8 @@ def extract_table(sheet: pd.DataFrame, name: str) -> pd.DataFrame:
     header, body = sheet.iloc[position], sheet.iloc[position + 1 :]
     named = header.dropna()
     if named.str.fullmatch(PLAIN_NUMBER).all() or named.str.fullmatch("[0-9]{11,}").any():
+        if sheet.notna().any().sum() == len(headless):
+            return sheet.iloc[position:].dropna(axis=1, how="all").set_axis(list(headless), axis=1)
         raise InvalidInput(
             f"{name}, row {header.name}: these are values, not column names."
             " Add a first row that names each column.",

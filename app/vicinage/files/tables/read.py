@@ -1,5 +1,6 @@
 """Reads a table in whichever format it comes, judged by its content and not its name."""
 
+from collections.abc import Sequence
 from io import BytesIO
 from pathlib import Path
 
@@ -13,11 +14,14 @@ from vicinage.files.tables.layout import extract_table
 from vicinage.files.tables.limits import MAX_BYTES
 
 
-def read_table(path: Path | str, name: str | None = None) -> pd.DataFrame:
+def read_table(
+    path: Path | str, name: str | None = None, *, headless: Sequence[str] = ()
+) -> pd.DataFrame:
     """Read CSV, TSV, Excel or Parquet, plain, gzipped or zipped.
 
     Every cell is trimmed text or NA. The index is each row's number as a spreadsheet shows it,
-    and `attrs["source"]` is `name`, which is what messages call the file.
+    and `attrs["source"]` is `name`, which is what messages call the file. `headless` names the
+    columns of a kind of file that is often written with no header.
     """
     path = Path(path)
     name = name or path.name
@@ -30,10 +34,10 @@ def read_table(path: Path | str, name: str | None = None) -> pd.DataFrame:
         table = parquet.read_parquet(content, name)
     elif content.startswith((archives.ZIP_SIGNATURE, excel.LEGACY_SIGNATURE)):
         sheet, name = excel.read_workbook(content, name)
-        table = extract_table(sheet, name)
+        table = extract_table(sheet, name, headless)
     else:
         sheet, separator = read_delimited(content, name)
-        table = extract_table(sheet, name)
+        table = extract_table(sheet, name, headless)
     table = _without_census_labels(table)
     table.attrs = {"source": name, "separator": separator}
     return table
