@@ -33,7 +33,7 @@ def demo():
 
 def test_it_says_that_it_is_generated(demo):
     assert f"{demo.url}/s/demo  (a generated town" in demo.output
-    assert "This town is generated" in demo.http.get("/s/demo").text
+    assert "This town is generated" in demo.http.get("/api/v1/draw/demo").text
 
 
 def test_a_restart_adds_no_drawings(demo):
