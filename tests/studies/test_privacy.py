@@ -55,13 +55,13 @@ def everything_kept(stack):
         if path.is_file():
             yield str(path), path.read_bytes()
     with redis.Redis.from_url(stack.broker_url) as broker:
+        # A dump is then the plain bytes of a key of any type.
         broker.config_set("rdbcompression", "no")
         for key in broker.scan_iter():
             yield "broker", key + (broker.dump(key) or b"")
 
 
 def test_no_address_coordinate_or_token_is_kept_anywhere(town, browser, bureau):
-    bureau.geocoder_matches = [("9 FARAWAY QUAY", -75.123456, 40.654321)]
     browser.get("/s/local", params={"id": "R_findable"})
     visitor = Visitor(browser, "local", "R_findable")
     place = visitor.call("POST", "address", text=f"{town.address} Apt 7Zq").json()["candidates"][0]
@@ -72,6 +72,7 @@ def test_no_address_coordinate_or_token_is_kept_anywhere(town, browser, bureau):
     assert visitor.call("POST", "address", text="9 Faraway Quay").json() == {"candidates": []}
     assert bureau.requests == []
 
+    bureau.geocoder_matches = [("9 FARAWAY QUAY", place["lon"], place["lat"])]
     opted_in = Visitor(browser, "census")
     found = opted_in.call("POST", "address", text="9 Faraway Quay").json()["candidates"]
     assert [one["label"] for one in found] == ["9 FARAWAY QUAY"]
@@ -79,7 +80,7 @@ def test_no_address_coordinate_or_token_is_kept_anywhere(town, browser, bureau):
     opted_in.call("POST", "address", text="9 Faraway Quay")
 
     secrets = [town.address, "Apt 7Zq", "Faraway", CLIENT_ADDRESS, "Telltale", visitor.token]
-    secrets += [str(place["lon"])[:10], str(place["lat"])[:9], "-75.123456"]
+    secrets += [str(place["lon"])[:10], str(place["lat"])[:9]]
     searched = set()
     for where, content in everything_kept(town):
         content = content.lower()

@@ -76,7 +76,7 @@ def test_identifying_columns_are_found_by_name_question_or_content(tmp_path):
     assert "Q2" not in identifying_columns(responses, columns, keep=["q2"])
 
 
-def test_unmatched_rows_are_shown_on_both_sides(visit, client, study, load, tmp_path):
+def test_unmatched_rows_are_shown_on_both_sides(visit, client, study, make_study, load, tmp_path):
     for respondent in ("R_1", "R_test", "R_spam", "R_lost"):
         visit(respondent).submit([0])
     visit("R_idle")
@@ -106,6 +106,11 @@ def test_unmatched_rows_are_shown_on_both_sides(visit, client, study, load, tmp_
     client.exclude(study, "R_spam", None)
     client.import_survey(study, export)
     assert load(study)[1] == {"preview": 1}
+
+    # The export now carries ResponseId and Status among its answers.
+    copy = make_study()
+    client.import_drawings(copy, client.drawings(study))
+    pd.testing.assert_frame_equal(load(copy)[0].respondents, load(study)[0].respondents)
 
 
 def test_an_export_of_another_survey_is_refused(client, study, tmp_path):
@@ -149,7 +154,8 @@ def test_decimal_commas_and_standard_names_are_understood(visit, client, study, 
     (tmp_path / "answers.csv").write_text(
         "id;Years at address;Homeowner;Race\n1;2,5;Yes;Asian\n2;10;no;black\n"
     )
-    client.import_survey(study, tmp_path / "answers.csv")
+    with pytest.warns(DiagnosticsWarning, match="no value of race"):
+        client.import_survey(study, tmp_path / "answers.csv")
     traits = load(study)[0].respondents
     assert traits[["years_at_address", "homeowner", "race"]].to_numpy().tolist() == [
         [2.5, 1, "Asian"],

@@ -4,13 +4,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import geopandas as gpd
+import numpy as np
 import pandas as pd
 from pydantic import BaseModel, ConfigDict, Field
 
 from vicinage.errors import InvalidInput
 from vicinage.files.geodata import holds_shapes, read_geodata
 from vicinage.files.identifying import identifying_columns
-from vicinage.files.qualtrics import SPAM_REASON, read_responses
+from vicinage.files.qualtrics import SPAM_REASON, Responses, read_responses
 from vicinage.files.tables import as_text, find_column, numbers, read_table, require_column
 from vicinage.geo.shapes import Shapes
 
@@ -78,57 +79,72 @@ def read_drawings(path: Path, layout: Layout) -> DrawingFile:
     table, shapes = _read(path, layout)
     responses = read_responses(table)
     table = responses.table
-    found = {
-        "id": require_column(table, layout.id_column)
-        if layout.id_column
-        else find_column(table, *ID_COLUMNS),
-        "arm": find_column(table, "arm"),
-        "blocks": _geoid_column(table, layout.blocks_column, _LIST_COLUMNS),
-        "home": _geoid_column(table, layout.home_column, _HOME_COLUMNS),
-    }
-    lon, lat = find_column(table, *_LONGITUDES), find_column(table, *_LATITUDES)
-    by_shape = shapes is not None and (layout.use_shapes or not found["blocks"])
-    if not by_shape and not found["blocks"]:
-        found["blocks"] = require_column(table, *_LIST_COLUMNS)
-    if not found["home"] and lon and lat and (by_shape or lon.lower().startswith("home")):
-        found |= {"home_lon": lon, "home_lat": lat}
-    used = {role: column for role, column in found.items() if column}
+    used = _find_columns(table, layout, has_shapes=shapes is not None)
+    by_shape = shapes is not None and (layout.use_shapes or "blocks" not in used)
     if by_shape and not used.keys() & {"home", "home_lon"}:
         raise InvalidInput(
             f"{path.name} has polygons but no homes. Add a column `home` with each home block's"
             " GEOID, or columns `home_lon` and `home_lat`.",
             file=path.name,
         )
-
+    points = {axis: used[f"home_{axis}"] for axis in ("lon", "lat") if f"home_{axis}" in used}
     others = [name for name in table.columns if name not in {*used.values(), *RECORD_COLUMNS}]
     dropped = identifying_columns(responses, others, layout.keep_columns)
-    flags = table.reindex(columns=["drawing_preview", "drawing_excluded"]).astype("str")
-    numbered = f"{path.name.partition('.')[0]}-" + table.index.to_series().astype("str")
-    own = pd.DataFrame(
-        {
-            "id": table[used["id"]] if "id" in used else numbered,
-            "arm": table[used["arm"]] if "arm" in used else None,
-            "drawing_preview": responses.previews
-            | flags["drawing_preview"].str.lower().isin(["true", "1"]),
-            "drawing_excluded": flags["drawing_excluded"].mask(responses.spam, SPAM_REASON),
-        }
-    )
     answers = table[others].drop(columns=list(dropped)).rename(columns={"id": "id_answer"})
-    respondents = own.join(answers)
+    respondents = _own_columns(responses, used, path).join(answers)
     respondents.attrs = table.attrs
     return DrawingFile(
         respondents,
         lists=None if by_shape else table[used["blocks"]],
-        shapes=shapes[table.index].to_numpy() if shapes is not None and by_shape else None,
+        shapes=np.asarray(shapes[table.index]) if shapes is not None and by_shape else None,
         home_ids=table[used["home"]] if "home" in used else None,
-        home_points=pd.DataFrame(
-            {axis: numbers(table, used[f"home_{axis}"]) for axis in ("lon", "lat")}
-        )
-        if "home_lon" in used
+        home_points=pd.DataFrame({axis: numbers(table, name) for axis, name in points.items()})
+        if points
         else None,
         labels=responses.labels,
         used_columns=used | ({"blocks": "geometry"} if by_shape else {}),
         dropped_columns=dropped,
+    )
+
+
+def _is_our_export(table: pd.DataFrame) -> bool:
+    """Its own columns outrank the Qualtrics ones that it may carry among the answers."""
+    return RECORD_COLUMNS.keys() <= set(table.columns)
+
+
+def _find_columns(table: pd.DataFrame, layout: Layout, *, has_shapes: bool) -> dict[str, str]:
+    id_column = layout.id_column or ("id" if _is_our_export(table) else None)
+    found = {
+        "id": require_column(table, id_column) if id_column else find_column(table, *ID_COLUMNS),
+        "arm": find_column(table, "arm"),
+        "blocks": _geoid_column(table, layout.blocks_column, _LIST_COLUMNS),
+        "home": _geoid_column(table, layout.home_column, _HOME_COLUMNS),
+    }
+    if not (has_shapes or found["blocks"]):
+        found["blocks"] = require_column(table, *_LIST_COLUMNS)
+    lon, lat = find_column(table, *_LONGITUDES), find_column(table, *_LATITUDES)
+    # A list brings its own home, so a bare longitude beside it could be of anything.
+    if not found["home"] and lon and lat and (has_shapes or lon.lower().startswith("home")):
+        found |= {"home_lon": lon, "home_lat": lat}
+    return {role: column for role, column in found.items() if column}
+
+
+def _own_columns(responses: Responses, used: dict[str, str], path: Path) -> pd.DataFrame:
+    table = responses.table
+    flags = table.reindex(columns=["drawing_preview", "drawing_excluded"]).astype("str")
+    previews = flags["drawing_preview"].str.lower().isin(["true", "1"])
+    exclusions = flags["drawing_excluded"]
+    if not _is_our_export(table):
+        previews |= responses.previews
+        exclusions = exclusions.mask(responses.spam, SPAM_REASON)
+    numbered = f"{path.name.partition('.')[0]}-" + table.index.to_series().astype("str")
+    return pd.DataFrame(
+        {
+            "id": table[used["id"]] if "id" in used else numbered,
+            "arm": table[used["arm"]] if "arm" in used else None,
+            "drawing_preview": previews,
+            "drawing_excluded": exclusions,
+        }
     )
 
 
@@ -142,7 +158,7 @@ def _read(path: Path, layout: Layout) -> tuple[pd.DataFrame, gpd.GeoSeries | Non
         return table, frame.geometry
     table = read_table(path)
     if column := find_column(table, "geometry", "wkt"):
-        text = table.pop(column).to_numpy(dtype=object, na_value=None)
+        text = table.pop(column).fillna("").to_numpy(dtype=object)
         shapes = gpd.GeoSeries.from_wkt(text, table.index, layout.crs or 4326, on_invalid="ignore")
         return table, shapes.to_crs(4326)
     return table, None

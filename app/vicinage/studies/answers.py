@@ -8,9 +8,10 @@ from sqlalchemy import Text, cast, select
 from sqlalchemy.orm import Session
 
 from vicinage.db.studies import Respondent, Study
+from vicinage.diagnostics import Diagnostic
 from vicinage.errors import TooLarge
 from vicinage.files.tables import as_text, infer_numbers
-from vicinage.studies.traits import RULES, TraitRules, derive_traits
+from vicinage.studies.traits import RULES, TraitRules, derive_traits, unmapped_answers, unrecognized
 
 MAX_QUESTIONS = 5000
 
@@ -62,6 +63,21 @@ def answer_table(study: Study, encoded: Sequence[str]) -> pd.DataFrame:
 def load_answers(session: Session, study: Study) -> pd.DataFrame:
     real = select(ANSWERS_JSON).where(Respondent.study_id == study.id, ~Respondent.preview)
     return answer_table(study, session.scalars(real.where(Respondent.answers != {})).all())
+
+
+def check_traits(session: Session, study: Study) -> Diagnostic:
+    """A trait that lost answers, or that a model cannot read, must not go unnoticed."""
+    answers, rules = load_answers(session, study), rules_of(study)
+    traits = derive_traits(answers, rules)
+    unreadable = [name for name in traits.columns if unrecognized(name, traits[name])]
+    faulty = sorted({*unmapped_answers(answers, traits, rules), *unreadable})
+    message = (
+        f"Everything was stored, but some answers are no value of {', '.join(faulty)}."
+        f" `vicinage study traits {study.name}` shows them, and takes rules that map them."
+        if faulty
+        else "Every answer to a standard or mapped trait was understood."
+    )
+    return Diagnostic(name="traits", passed=not faulty, message=message)
 
 
 def trait_table(study: Study, respondents: pd.DataFrame) -> pd.DataFrame:

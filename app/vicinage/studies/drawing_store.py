@@ -83,7 +83,7 @@ def store_drawings(
         {
             "id": numbers,
             "respondent_id": [respondents[respondent] for respondent in fresh["id"].tolist()],
-            "arm": fresh["arm"].to_numpy(dtype=object, na_value=None),
+            "arm": [arm or None for arm in fresh["arm"].fillna("").tolist()],
             **{column: fresh[column].tolist() for column in ("preview", "home", "size", "blocks")},
         },
     )

@@ -49,12 +49,18 @@ class ImportReport:
     def table(self, ids: pd.Series) -> pd.DataFrame:
         """`ids` is indexed by the rows' numbers in the file."""
         entries = [(row, "refused", *why) for row, why in self.refused.items()]
-        entries += [(row, "changed", *why) for row, *why in self.changes if row not in self.refused]
+        entries += [
+            (row, "changed", why, detail)
+            for row, why, detail in self.changes
+            if row not in self.refused
+        ]
         table = pd.DataFrame(entries, columns=["row", "outcome", "reason", "detail"])
         table = table.sort_values("row", kind="stable")
         named = ids.iloc[table["row"].to_numpy(dtype=int)].str[:MAX_ID_LENGTH]
         # A deleted respondent's id must not come back in a report.
-        table.insert(0, "id", named.mask(table["reason"].eq("deleted").to_numpy()).array)
+        table.insert(
+            0, "id", named.mask(table["reason"].eq("deleted").to_numpy()).set_axis(table.index)
+        )
         return table.assign(row=named.index, meaning=table["reason"].map(REFUSALS | CHANGES))
 
     def counts(self) -> dict[str, dict[str, int]]:

@@ -96,7 +96,7 @@ def _by_range(values: pd.Series, breaks: list[float] | None) -> tuple[list[Legen
     numbers = values.to_numpy(dtype=float, na_value=np.nan)
     known = numbers[np.isfinite(numbers)]
     if breaks is None:
-        quintiles = np.quantile(known, [0.2, 0.4, 0.6, 0.8]) if len(known) else []
+        quintiles = np.quantile(known, [0.2, 0.4, 0.6, 0.8]) if len(known) else known
         rounded = {float(f"{quintile:.2g}") for quintile in quintiles}
         breaks = sorted(edge for edge in rounded if known.min() < edge <= known.max())
     if not breaks:

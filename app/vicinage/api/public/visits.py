@@ -1,6 +1,7 @@
 """What the drawing page calls. Addresses, coordinates and tokens never appear in a URL."""
 
 import gzip
+from threading import BoundedSemaphore
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Header, Response
@@ -9,7 +10,8 @@ from sqlalchemy.orm import Session
 
 from vicinage.api.dependencies import Database
 from vicinage.api.limits import RateLimit
-from vicinage.errors import Forbidden, InvalidInput, Unauthenticated
+from vicinage.db.connection import POOL_SIZE
+from vicinage.errors import Forbidden, InvalidInput, Unauthenticated, Unavailable
 from vicinage.studies import visits
 from vicinage.studies.addresses import has_addresses, match_address
 from vicinage.studies.geographies import load_blockmap, locate
@@ -42,6 +44,8 @@ _SEARCHES = Depends(RateLimit("4000/minute", "searches"))
 _SAVES = Depends(RateLimit("12000/minute", "saves"))
 _ENDINGS = Depends(RateLimit("1200/minute", "submissions"))
 _FOR_ONE_VISIT = RateLimit("240/minute", "requests of this kind for one drawing")
+# A search holds a database connection while it waits for the Bureau. Most must stay free.
+_GEOCODER_SLOTS = BoundedSemaphore(POOL_SIZE // 3)
 
 _BEARER = HTTPBearer(scheme_name="VisitToken", auto_error=False)
 
@@ -93,12 +97,15 @@ def search_address(study: str, typed: TypedAddress, token: Token, session: Datab
     visits.require_open(caller.design)
     # An outside geocoder can take seconds, and the respondent's lock would hold up their saves.
     session.commit()
-    found = match_address(
-        session,
-        caller.study.geography,
-        typed.text,
-        census_geocoder=caller.design.geocoder == "census",
-    )
+    opted_in = caller.design.geocoder == "census"
+    asking = opted_in and _GEOCODER_SLOTS.acquire(blocking=False)
+    try:
+        found = match_address(session, caller.study.geography, typed.text, census_geocoder=asking)
+    finally:
+        if asking:
+            _GEOCODER_SLOTS.release()
+    if opted_in and not (asking or found):
+        raise Unavailable("The address search is busy. Try again, or tap the map.", retry_after=2)
     return Candidates(
         candidates=[Candidate(label=one.label, lon=one.lon, lat=one.lat) for one in found]
     )

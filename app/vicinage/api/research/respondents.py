@@ -1,11 +1,13 @@
 """Reading a study's respondents, excluding them, choosing their drawing and deleting them."""
 
+import json
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
+import shapely
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
-from sqlalchemy import Select, func, select
+from sqlalchemy import Select, UnaryExpression, func, select
 
 from vicinage.api.dependencies import Database, Researcher
 from vicinage.api.paging import Page, Paging
@@ -111,7 +113,7 @@ class Deletion(BaseModel):
     marked_jobs: list[str] = Field(description="Results that held them, and no longer do.")
 
 
-_ORDERS = {
+_ORDERS: dict[str, UnaryExpression[Any]] = {
     "newest": Respondent.id.desc(),
     "oldest": Respondent.id.asc(),
     "latest_drawing": Respondent.submission_id.desc().nulls_last(),
@@ -121,7 +123,7 @@ _ORDERS = {
 }
 
 
-def _rows(study: Study) -> Select[tuple[object, ...]]:
+def _rows(study: Study) -> Select[*tuple[Any, ...]]:
     own = [
         name for name in RespondentRow.model_fields if name != "id" and hasattr(Respondent, name)
     ]
@@ -217,8 +219,8 @@ def get_submission(study: GivenStudy, submission: int, session: Database) -> Dra
     (shape,) = dissolve(session, study.geography, [found.blocks])
     return DrawingFeature(
         id=found.id,
-        bbox=list(shape.bounds),
-        geometry=shape.__geo_interface__,
+        bbox=shapely.bounds(shape).tolist(),
+        geometry=json.loads(shapely.to_geojson(shape)),
         properties=DrawingProperties(
             home=geoids[found.home],
             home_block=found.home,

@@ -64,7 +64,7 @@ def _describe(session: Session, study: Study) -> StudyTraits:
     return StudyTraits(
         rules=rules,
         questions=[
-            Question(**dict(_tally(one["name"], answers[one["name"]])), label=one["label"])
+            Question(**dict(_tally(one["name"], answers[str(one["name"])])), label=one["label"])
             for one in study.questions
         ],
         traits=[

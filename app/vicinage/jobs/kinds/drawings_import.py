@@ -4,6 +4,7 @@ from vicinage.files.drawings import Layout, read_drawings
 from vicinage.jobs.context import JobContext
 from vicinage.jobs.kind import JobKind, Output, Parameters, Result
 from vicinage.jobs.references import FileId, StudyName
+from vicinage.studies.answers import check_traits
 from vicinage.studies.import_report import CHANGES, REFUSALS
 from vicinage.studies.studies import get_study
 
@@ -38,6 +39,7 @@ def run(parameters: ImportParameters, context: JobContext) -> Result:
             "used_columns": source.used_columns,
             "dropped_columns": source.dropped_columns,
         },
+        [check_traits(context.session, study)],
     )
 
 

@@ -1,15 +1,13 @@
 """The `survey_import` job."""
 
-from vicinage.diagnostics import Diagnostic
 from vicinage.files.qualtrics import read_responses
 from vicinage.files.tables import read_table
 from vicinage.jobs.context import JobContext
 from vicinage.jobs.kind import JobKind, Output, Parameters, Result
 from vicinage.jobs.references import FileId, StudyName
-from vicinage.studies.answers import load_answers, rules_of
+from vicinage.studies.answers import check_traits
 from vicinage.studies.studies import get_study
 from vicinage.studies.survey_join import UNMATCHED, join_survey
-from vicinage.studies.traits import derive_traits, unmapped_answers
 
 
 class SurveyParameters(Parameters):
@@ -30,17 +28,6 @@ def run(parameters: SurveyParameters, context: JobContext) -> Result:
         session, study, responses, parameters.id_column, parameters.keep_columns, context.progress
     )
     reasons = joined.unmatched["reason"].value_counts().to_dict()
-    diagnostics = []
-    if rules := rules_of(study):
-        answers = load_answers(session, study)
-        unmapped = unmapped_answers(answers, derive_traits(answers, rules), rules)
-        message = (
-            f"Some answers have no rule, so these traits have gaps: {', '.join(unmapped)}."
-            " Add them to the study's trait rules."
-            if unmapped
-            else "The trait rules cover every answer."
-        )
-        diagnostics.append(Diagnostic(name="trait_rules", passed=not unmapped, message=message))
     return Result(
         {"unmatched": joined.unmatched},
         {
@@ -52,7 +39,7 @@ def run(parameters: SurveyParameters, context: JobContext) -> Result:
             "meanings": {reason: UNMATCHED[str(reason)] for reason in reasons},
             "dropped_columns": joined.dropped_columns,
         },
-        diagnostics,
+        [check_traits(session, study)],
     )
 
 
