@@ -5,7 +5,7 @@ import warnings
 
 import typer
 
-from vicinage.cli import accounts, drawings, geography, jobs, stack, study
+from vicinage.cli import accounts, drawings, electorate, geography, jobs, stack, study
 from vicinage.errors import VicinageError
 
 app = typer.Typer(
@@ -19,6 +19,7 @@ app.add_typer(stack.commands)
 app.add_typer(geography.commands, name="geography")
 app.add_typer(study.commands, name="study")
 app.add_typer(drawings.commands, name="drawings")
+app.add_typer(electorate.commands)
 app.add_typer(jobs.commands)
 app.add_typer(jobs.job_commands, name="job")
 app.add_typer(accounts.key_commands, name="key")

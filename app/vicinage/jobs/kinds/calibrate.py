@@ -19,7 +19,6 @@ from vicinage.stats.voting.checks import refuse_errors, unknown_labels
 from vicinage.stats.voting.labels import label_key, respell, spellings
 from vicinage.stats.voting.shares import Shares
 
-
 _INHERITED = ("variance_levels", "yes_label", "no_label")
 
 

@@ -1,4 +1,4 @@
-"""The `ei` job: ecological inference from precinct counts, and how it compares with other figures."""
+"""The `ei` job: ecological inference from precinct counts, compared with other figures."""
 
 from typing import Annotated, Self
 
@@ -122,7 +122,8 @@ def run(parameters: EiParameters, context: JobContext) -> Result:
     if scaled or unplaced:
         message = (
             f"In {scaled:,} of {len(table):,} precincts there were more votes than people, so the "
-            f"groups were scaled up in proportion. {unplaced:,} with votes and no people were left out."
+            f"groups were scaled up in proportion. {unplaced:,} with votes and no people were "
+            "left out."
         )
         passed = scaled + unplaced <= len(table) / 10
         diagnostics.append(
@@ -190,7 +191,7 @@ def _survey_estimates(
 KIND = JobKind(
     name="ei",
     title="Ecological inference",
-    description="How groups voted, from precinct totals alone, with the bounds that the totals set.",
+    description="How groups voted, from precinct totals alone, with the bounds they set.",
     parameters=EiParameters,
     example={
         "precincts": "precincts.csv",

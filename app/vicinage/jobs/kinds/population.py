@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-
 from vicinage.jobs.context import JobContext
 from vicinage.jobs.kind import JobKind, Result
 from vicinage.jobs.voting.parameters import PopulationParameters

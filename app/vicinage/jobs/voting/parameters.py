@@ -59,6 +59,9 @@ class PopulationParameters(Parameters):
     demographics: list[SurveyColumn] = Field(default=[], max_length=12)
     """The other variables that the survey and the tables share. Presets cross the first with the
     group."""
+    baselines: dict[Label, Label] = Field(default={}, max_length=12)
+    """For any of those, the level that the models compare the others with. The most common level,
+    if left out; or the lowest, if the levels are numbers."""
     count: Label = "count"
     """The tables' column of counts."""
     weight: SurveyColumn | None = None
@@ -154,7 +157,7 @@ class MrpParameters(ReportParameters, PopulationParameters):
     target_accept: float | None = Field(default=None, ge=0.6, le=0.999)
     """Higher values take smaller steps. If left out: 0.9, then 0.99 if any step diverged."""
     gradient: Literal["compiled", "pymc"] = "compiled"
-    """`pymc` has PyMC derive the gradient of the same model. It is slower, and serves as a check."""
+    """`pymc` has PyMC derive the gradient of the same model. It is slower: a check."""
     seed: int = seed_field()
 
     @model_validator(mode="after")

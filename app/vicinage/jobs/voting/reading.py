@@ -31,6 +31,13 @@ def read_inputs(parameters: PopulationParameters, open_file: Open) -> Inputs:
         if rule.into and (source := named.get(label_key(rule.column))) and source != area
     }
     variables = [name for name in names if name not in mergers]
+    if unknown := [
+        name for name in parameters.baselines if named.get(label_key(name)) not in names
+    ]:
+        raise InvalidInput(f"`baselines` names {listed(unknown)}. List it under `demographics`.")
+    baselines = {named[label_key(name)]: level for name, level in parameters.baselines.items()}
+    if group and parameters.reference:
+        baselines[group] = parameters.reference
 
     def read(file: str) -> pd.DataFrame:
         return recoded(tables.read_table(open_file(file)), parameters)
@@ -47,7 +54,7 @@ def read_inputs(parameters: PopulationParameters, open_file: Open) -> Inputs:
         survey=_survey(read(parameters.survey), parameters, variables),
         tables=counts,
         group=group,
-        reference=parameters.reference,
+        baselines=baselines,
         mergers=mergers,
         turnout_rates=read_group_values(parameters.turnout_rates, group, read),
     )

@@ -54,9 +54,11 @@ def find_mismatches(inputs: Inputs) -> list[Finding]:
         for source, labels in [
             ("The group targets", list(inputs.group_targets)),
             ("The turnout rates", list(inputs.turnout_rates)),
-            ("The reference group", [inputs.reference] if inputs.reference else []),
         ]:
             findings += unknown_labels(source, inputs.group, labels, groups, "Correct the label.")
+    for name, level in inputs.baselines.items():
+        source = "The reference group" if name == inputs.group else "The baselines"
+        findings += unknown_labels(source, name, [level], inputs.labels_of(name), "Correct it.")
     return sorted(findings, key=lambda found: ["error", "warning", "note"].index(found.severity))
 
 

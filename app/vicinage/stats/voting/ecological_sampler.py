@@ -138,74 +138,83 @@ def _transfer(
 
     Where a count is small, it and its parameter hold each other in place, and moving either alone
     is slow. There a beta-binomial part of the count moves too, which leaves the group's own
-    probability as it was, and the group that would least notice moves the other way.
+    probability as it was, and another group moves the other way.
     """
-    precincts, groups, choices = tables.shape
+    precincts, _, choices = tables.shape
     source = int(random.random() * choices)
     sink = _another(source, choices, random)
     giving, taking = alpha[group, source], alpha[group, sink]
-    # Every choice below depends only on what the move and its reverse have in common.
     ratio = np.exp(-3.5 * random.random())
     part = ratio * min(giving / (1 + ratio), taking)
     kept, taken = giving - part, taking + part
-    own_spread = np.sqrt(min(kept, taking)) / alpha[group].sum() * np.exp(0.5 - 2 * random.random())
-    means, give = np.zeros((groups, 2)), np.zeros((groups, 2))
-    for other in range(groups):
-        for side, choice in enumerate((source, sink)):
-            if other != group:
-                value = alpha[other, choice]
-                means[other, side] = value / alpha[other].sum()
-                # A count's spread over its mean; but under a small parameter it is mostly zero.
-                give[other, side] = means[other, side] * np.exp(-0.5 / value) / np.sqrt(value)
+    # The move and its reverse have these parameters in common, so they choose the same partners.
+    common = alpha.copy()
+    common[group, source] = kept
+    caution = np.exp(0.7 - 1.7 * random.random())
+    partners = _partners(tables, sizes, common, group, source, sink, caution)
 
-    constant = lgamma(giving) + lgamma(taking) - lgamma(kept) - lgamma(taken)
     gain = (PRIOR_SHAPE - 1) * np.log(kept * taken / (giving * taking))
     gain += np.log1p(ratio) * np.sign(kept - taking)
-    moves, partners = np.zeros(precincts, np.int64), np.zeros(precincts, np.int64)
+    constant = lgamma(giving) + lgamma(taking) - lgamma(kept) - lgamma(taken)
+    moves = np.zeros(precincts, np.int64)
     for precinct in range(precincts):
-        table, partner, slack = tables[precinct], 0, 0.0
-        from_cast = to_cast = 0.0
-        from_expected = to_expected = 1e-9
-        for other in range(groups):
-            from_cast, to_cast = from_cast + table[other, source], to_cast + table[other, sink]
-            from_expected += sizes[precinct, other] * means[other, 0]
-            to_expected += sizes[precinct, other] * means[other, 1]
-        from_scale, to_scale = from_cast / from_expected, to_cast / to_expected
-        for other in range(groups):
-            room = sizes[precinct, other] * min(
-                give[other, 0] * from_scale, give[other, 1] * to_scale
-            )
-            if room > slack:
-                partner, slack = other, room
-        if sizes[precinct, group] * own_spread >= slack:
-            gain += (
-                constant + lgamma(table[group, source] + kept) + lgamma(table[group, sink] + taken)
-            )
+        partner, count = partners[precinct], tables[precinct, group, source]
+        if partner == group:
+            gain += constant + lgamma(count + kept) + lgamma(tables[precinct, group, sink] + taken)
             gain -= gammas[precinct, group, source] + gammas[precinct, group, sink]
-        elif table[group, source] > 0:
-            move = random.binomial(table[group, source], random.beta(part, kept))
-            if move > table[partner, sink]:
+        elif count > 0:
+            move = random.binomial(count, random.beta(part, kept))
+            if move == 0:
+                continue
+            if move > tables[precinct, partner, sink]:
                 return
-            if move:
-                moves[precinct], partners[precinct] = move, partner
-                for choice, change in ((source, move), (sink, -move)):
-                    count = table[partner, choice]
-                    gain += (
-                        lgamma(count + change + alpha[partner, choice])
-                        - gammas[precinct, partner, choice]
-                    )
-                    gain += log_factorials[count] - log_factorials[count + change]
-    if gain > -random.standard_exponential():
-        alpha[group, source], alpha[group, sink] = kept, taken
-        for precinct in range(precincts):
-            table, partner, move = tables[precinct], partners[precinct], moves[precinct]
+            moves[precinct] = move
             for choice, change in ((source, move), (sink, -move)):
-                table[group, choice] -= change
-                table[partner, choice] += change
-                gammas[precinct, group, choice] = lgamma(
-                    table[group, choice] + alpha[group, choice]
+                count = tables[precinct, partner, choice]
+                gain += lgamma(count + change + alpha[partner, choice])
+                gain += log_factorials[count] - log_factorials[count + change]
+                gain -= gammas[precinct, partner, choice]
+    if not gain > -random.standard_exponential():
+        return
+    alpha[group, source], alpha[group, sink] = kept, taken
+    for precinct in range(precincts):
+        move = moves[precinct]
+        for row, change in ((group, -move), (partners[precinct], move)):
+            tables[precinct, row, source] += change
+            tables[precinct, row, sink] -= change
+            for choice in (source, sink):
+                gammas[precinct, row, choice] = lgamma(
+                    tables[precinct, row, choice] + alpha[row, choice]
                 )
-                if move:
-                    gammas[precinct, partner, choice] = lgamma(
-                        table[partner, choice] + alpha[partner, choice]
-                    )
+            if not move:
+                break
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _partners(
+    tables: Counts, sizes: Counts, alpha: Array, group: int, source: int, sink: int, caution: float
+) -> Counts:
+    """In each precinct, the group whose two counts are freest to vary, judged from the margins
+    alone. It is `group` itself where no other is much freer."""
+    groups = len(alpha)
+    totals = alpha.sum(axis=1)
+    source_means, sink_means = alpha[:, source] / totals, alpha[:, sink] / totals
+    # A count's spread is its mean over √α, but under a small α it is nearly always zero.
+    source_room = source_means * np.exp(-0.5 / alpha[:, source]) / np.sqrt(alpha[:, source])
+    sink_room = sink_means * np.exp(-0.5 / alpha[:, sink]) / np.sqrt(alpha[:, sink])
+    own = caution * np.sqrt(min(alpha[group, source], alpha[group, sink])) / totals[group]
+    partners = np.full(len(tables), group)
+    for precinct in range(len(tables)):
+        source_cast = sink_cast = source_expected = sink_expected = 0.0
+        for row in range(groups):
+            source_cast += tables[precinct, row, source]
+            sink_cast += tables[precinct, row, sink]
+            source_expected += sizes[precinct, row] * source_means[row]
+            sink_expected += sizes[precinct, row] * sink_means[row]
+        source_scale, sink_scale = source_cast / source_expected, sink_cast / sink_expected
+        most = sizes[precinct, group] * own
+        for row in range(groups):
+            room = min(source_room[row] * source_scale, sink_room[row] * sink_scale)
+            if row != group and sizes[precinct, row] * room > most:
+                partners[precinct], most = row, sizes[precinct, row] * room
+    return partners

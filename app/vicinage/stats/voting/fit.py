@@ -1,7 +1,8 @@
 """Samples the vote model's posterior, and tabulates its coefficients."""
 
 from dataclasses import dataclass
-from typing import Literal
+from math import ceil
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,9 @@ from vicinage.stats.sampling import sample
 from vicinage.stats.voting.density import build_density
 from vicinage.stats.voting.design import Design
 from vicinage.stats.voting.posterior import Array, describe, mixing
+
+if TYPE_CHECKING:
+    import pymc as pm
 
 _TARGETS = (0.9, 0.99)
 """Acceptance rates to aim for, in turn, until no transition diverges."""
@@ -41,7 +45,7 @@ class Posterior:
     divergences: int
 
     def coefficients(self, interval: float) -> pd.DataFrame:
-        """On the log odds, for the terms as written; then the varying terms' standard deviations."""
+        """On the log odds, for the terms as written; then the varying terms' spreads."""
         design = self.design
         draws = self.draws["coefficients"] / design.scales
         draws[:, 0] -= draws @ design.centers
@@ -67,23 +71,30 @@ def fit_vote_model(
     else:
         model = _compiled(*observed)
     for target in [sampling.target_accept] if sampling.target_accept else _TARGETS:
-        trace = sample(
-            model,
-            draws=-(-sampling.draws // sampling.chains) * sampling.thin,
-            tune=sampling.tune,
-            chains=sampling.chains,
-            seed=sampling.seed,
-            target_accept=target,
-            progress=progress,
-        )
-        if not trace.divergences:
+        draws, divergences = _kept_draws(model, sampling, target, progress)
+        if not divergences:
             break
+    return Posterior(design, draws, sampling.chains, divergences)
+
+
+def _kept_draws(
+    model: "pm.Model | CompiledModel", sampling: Sampling, target: float, progress: Progress
+) -> tuple[dict[str, Array], int]:
+    trace = sample(
+        model,
+        draws=ceil(sampling.draws / sampling.chains) * sampling.thin,
+        tune=sampling.tune,
+        chains=sampling.chains,
+        seed=sampling.seed,
+        target_accept=target,
+        progress=progress,
+    )
     draws = {
         name: np.concatenate(list(values[:, :: sampling.thin]))
         for name, values in trace.draws.items()
         if name in ("coefficients", "sd", "effects")
     }
-    return Posterior(design, draws, sampling.chains, trace.divergences)
+    return draws, trace.divergences
 
 
 def _compiled(design: Design, trials: Array, successes: Array) -> CompiledModel:

@@ -16,7 +16,7 @@ MAX_CELLS_IN_AN_AREA = 20_000
 
 
 class Grid:
-    """Each variable's levels start with its baseline: the reference group, the lowest of
+    """Each variable's levels start with its baseline: the one that was named, the lowest of
     numbered levels, or the most common."""
 
     def __init__(self, inputs: Inputs) -> None:
@@ -65,8 +65,8 @@ class Grid:
 
 def _ordered(inputs: Inputs, name: str) -> list[str]:
     levels = inputs.labels_of(name)
-    if name == inputs.group and inputs.reference:
-        return sorted(levels, key=lambda label: label != inputs.reference)
+    if name in inputs.baselines:
+        return sorted(levels, key=lambda label: label != inputs.baselines[name])
     if name != inputs.group and all(label.isdecimal() for label in levels):
         return sorted(levels, key=int)
     merger = inputs.mergers.get(name)

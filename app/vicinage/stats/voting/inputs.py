@@ -50,7 +50,8 @@ class Inputs:
     survey: Survey
     tables: Sequence[CountTable]
     group: str | None = None
-    reference: str | None = None
+    baselines: Mapping[str, str] = field(default_factory=dict)
+    """Levels that the models compare the others with. The group's is the reference group."""
     mergers: Mapping[str, Merger] = field(default_factory=dict)
     areas: pd.DataFrame | None = None
     levels: Sequence[str] = ()
@@ -87,7 +88,10 @@ class Inputs:
             self,
             survey=replace(self.survey, labels=frame(self.survey.labels)),
             tables=[replace(table, labels=frame(table.labels)) for table in self.tables],
-            reference=self.reference and group(self.reference),
+            baselines={
+                name: spelling[name].get(label_key(level), level)
+                for name, level in self.baselines.items()
+            },
             areas=None if self.areas is None else self.areas.rename(index=area),
             results=None if self.results is None else self.results.rename(index=area),
             votes=None if self.votes is None else self.votes.rename(index=area),

@@ -114,7 +114,7 @@ def model_cells(inputs: Inputs, population: Population) -> pd.DataFrame:
         cells[name] = grid.cells[name].array[cell]
     if inputs.group:
         group = grid.classes(grid.cells, [inputs.group])
-        sizes = summed(population.voters, group, len(grid.levels[inputs.group]))
+        sizes = summed(population.adults, group, len(grid.levels[inputs.group]))
         makeup = sizes / sizes.sum(axis=1, keepdims=True)
         cells["reference_share"] = makeup[area, 0]
         cells["minority_share"] = makeup[area, group[cell]] * (group[cell] > 0)

@@ -53,7 +53,8 @@ class Population:
             if rows["moved"].max() > TOLERANCE:
                 message = (
                     f"{name} was scaled to agree with the tables before it. Its totals were "
-                    f"{1 / rows['factor'].max():.2f} to {1 / rows['factor'].min():.2f} times theirs."
+                    f"{1 / rows['factor'].max():.2f} to {1 / rows['factor'].min():.2f} "
+                    "times theirs."
                 )
                 found.append(Diagnostic(name="totals", passed=True, message=message))
         return found

@@ -84,7 +84,7 @@ def share_table(
 
 
 def gap_table(shares: Shares, calibrated: Array, pooling: Pooling, interval: float) -> pd.DataFrame:
-    """The reference group's share less each other's, and the chance that their majorities differ."""
+    """The reference group's share less each other's, and the chance that they are polarized."""
     draws = pooling.average(calibrated, shares.voters).reshape(
         len(calibrated), -1, len(pooling.groups)
     )
