@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from tests.support.stack import Stack
 from vicinage import Client
 from vicinage.db.connection import connect
+from vicinage.studies.accounts import get_account
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -53,3 +54,13 @@ def engine(stack):
 def database(engine):
     with Session(engine, expire_on_commit=False) as session:
         yield session
+
+
+@pytest.fixture(scope="session")
+def demo(engine):
+    """The name of the generated town and study, loaded on the shared stack."""
+    from vicinage.demo.load import load_demo
+
+    with Session(engine) as session, session.begin():
+        load_demo(session, get_account(session, "admin"))
+    return "demo"

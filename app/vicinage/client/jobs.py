@@ -19,6 +19,7 @@ from vicinage.progress import silent
 if TYPE_CHECKING:
     import geopandas as gpd
     import pandas as pd
+    from matplotlib.figure import Figure
 
 _ID = re.compile(r"[0-9a-f]{16}")
 _OUTAGE_SECONDS = 60
@@ -107,6 +108,18 @@ class Job:
         where = [f"{column}={value}" for column, value in equal_to.items()]
         path = f"{self._path}/outputs/{name}"
         return io.BytesIO(self.connection.content(path, format=file_format, where=where))
+
+    @property
+    def figures(self) -> list[str]:
+        from vicinage.client.figures import FIGURES
+
+        return list(FIGURES.get(self.kind, {}))
+
+    def plot(self, figure: str | None = None, **options: object) -> "Figure":
+        """One of `figures`; the first by default."""
+        from vicinage.client.figures import draw
+
+        return draw(self, figure, **options)
 
     def export(self, name: str, target: str | Path) -> Path:
         """Save one table or map, in the format of the extension. A .zip is a shapefile."""

@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from vicinage.errors import InvalidInput
+from vicinage.fingerprints import fingerprint
 from vicinage.geo.graph import BlockGraph, Indices
 
 
@@ -25,6 +26,11 @@ class BlockMap:
 
     def __len__(self) -> int:
         return len(self.geoids)
+
+    @cached_property
+    def digest(self) -> str:
+        graph = self.graph
+        return fingerprint(self.geoids, self.xy, graph.indptr, graph.indices, self.attributes)
 
     @cached_property
     def _positions(self) -> dict[str, int]:

@@ -5,14 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import numpy as np
-import pandas as pd
-from numpy.typing import NDArray
 from sqlalchemy.orm import Session
 
 from vicinage.db.accounts import Account
 from vicinage.db.jobs import Job
 from vicinage.errors import Forbidden
+from vicinage.fingerprints import Content, fingerprint
 from vicinage.progress import Progress
 from vicinage.studies.uploads import get_upload, save_upload
 
@@ -38,6 +36,8 @@ class JobContext:
     """Scratch space, removed when the job ends."""
     spread: Callable[[Parts, str, Progress], list[bytes]]
     input_hashes: dict[str, str] = field(default_factory=dict)
+    geography_versions: dict[str, str] = field(default_factory=dict)
+    """The version that was read of each geography, for later jobs to read again."""
 
     @property
     def account(self) -> Account:
@@ -51,15 +51,8 @@ class JobContext:
         self.input_hashes[f"file {upload.id}"] = upload.sha256
         return save_upload(self.session, upload, self.folder)
 
-    def record_input(self, name: str, *contents: NDArray[np.generic] | pd.DataFrame) -> None:
-        """Keep a hash of what was read, so that a rerun can tell whether it changed."""
-        sha256 = hashlib.sha256()
-        for content in contents:
-            if isinstance(content, pd.DataFrame):
-                sha256.update(repr(list(content.columns)).encode())
-                content = pd.util.hash_pandas_object(content, index=False).to_numpy()
-            sha256.update(np.ascontiguousarray(content).view(np.uint8).data)
-        self.input_hashes[name] = sha256.hexdigest()
+    def record_input(self, name: str, *contents: Content) -> None:
+        self.input_hashes[name] = fingerprint(*contents)
 
     @property
     def inputs_digest(self) -> str:

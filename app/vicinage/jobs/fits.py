@@ -53,13 +53,13 @@ def stored_outputs(
     context: JobContext, model: Model, samples: Sequence[Sample]
 ) -> dict[str, pd.DataFrame | bytes]:
     """Of a respondent's traits, only the arm and those that the model reads are kept."""
-    versions = context.input_hashes
+    versions = context.geography_versions
     record = _Record(
         terms=model.terms,
         coefficients=model.coefficients.tolist(),
         respondent_sd=model.respondent_sd.tolist(),
         origins=[
-            _Origin(study=one.study, geography=one.city, version=versions[f"geography {one.city}"])
+            _Origin(study=one.study, geography=one.city, version=versions[one.city])
             for one in samples
         ],
     )

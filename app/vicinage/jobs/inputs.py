@@ -19,9 +19,10 @@ def read_blockmap(
     context: JobContext, geography: Geography, version: str | None = None
 ) -> BlockMap:
     """The current version of a geography, or the earlier one that a result was made on."""
-    version = version or geography.version
-    context.input_hashes[f"geography {geography.name}"] = version
-    return load_blockmap(context.session, geography, version)
+    context.geography_versions[geography.name] = version = version or geography.version
+    blockmap = load_blockmap(context.session, geography, version)
+    context.input_hashes[f"geography {geography.name}"] = blockmap.digest
+    return blockmap
 
 
 def read_drawings(
