@@ -1,6 +1,9 @@
 """Vector tiles, cut by PostGIS."""
 
-from sqlalchemy import text
+from functools import cache
+from typing import NamedTuple
+
+from sqlalchemy import TextClause, text
 from sqlalchemy.orm import Session
 
 PAINT_ZOOM = 12
@@ -9,8 +12,9 @@ MAX_ZOOM = 22
 
 _WORLD_METERS = 40_075_016.686
 _EXTENT = 4096
-_ENVELOPE = "ST_TileEnvelope(:z, :x, :y)"
-_REACH = f"ST_Expand({_ENVELOPE}, 64 * :unit)"
+# As subqueries, these are computed once for the tile even in a prepared plan.
+_ENVELOPE = "(SELECT ST_TileEnvelope(:z, :x, :y))"
+_REACH = "(SELECT ST_Expand(ST_TileEnvelope(:z, :x, :y), 64 * :unit))"
 
 
 def _cut(shape: str) -> str:
@@ -28,15 +32,13 @@ def _blocks(cut: str) -> str:
 
 # A sliver narrower than the tile's grid would vanish, so it is widened until it shows.
 _WIDENED = _cut("ST_Buffer(mercator, 1.5 * :unit, 'quad_segs=1')")
-_PAINTING = text(
-    _blocks(f"""COALESCE(
-        {_cut("mercator")}, CASE WHEN ST_Intersects(mercator, {_ENVELOPE}) THEN {_WIDENED} END
-    )""")
-)
-_OVERVIEW = text(_blocks(_cut("ST_Simplify(mercator, 2 * :unit, true)")))
+_PAINTING = _blocks(f"""COALESCE(
+    {_cut("mercator")}, CASE WHEN ST_Intersects(mercator, {_ENVELOPE}) THEN {_WIDENED} END
+)""")
+_OVERVIEW = _blocks(_cut("ST_Simplify(mercator, 2 * :unit, true)"))
 
-_BASEMAP = text(f"""
-    SELECT string_agg(layer, '' ORDER BY theme) FROM (
+_BASEMAP = f"""
+    SELECT COALESCE(string_agg(layer, '' ORDER BY theme), '') FROM (
         SELECT theme, ST_AsMVT(properties, theme, {_EXTENT}, 'shape' ORDER BY features.id) AS layer
         FROM features JOIN layers ON layers.id = layer_id, LATERAL (
             SELECT category AS class, CASE WHEN :z >= {PAINT_ZOOM} THEN name END AS name,
@@ -45,28 +47,44 @@ _BASEMAP = text(f"""
         WHERE geography_id = :geography AND min_zoom <= :z AND mercator && {_REACH}
         GROUP BY theme
     ) AS themes
-""")
+"""
 
-_INDICES = text(f"""
-    SELECT index FROM blocks WHERE geography_id = :geography AND mercator && {_REACH} ORDER BY index
-""")
-
-
-def _parameters(geography_id: int, z: int, x: int, y: int) -> dict[str, float]:
-    unit = _WORLD_METERS / 2**z / _EXTENT
-    return {"geography": geography_id, "z": z, "x": x, "y": y, "unit": unit}
+_INDICES = f"""
+    SELECT COALESCE(array_agg(index ORDER BY index), '{{}}')
+    FROM blocks WHERE geography_id = :geography AND mercator && {_REACH}
+"""
 
 
-def block_tile(session: Session, geography_id: int, z: int, x: int, y: int) -> bytes:
+class TileKey(NamedTuple):
+    """One tile of one version. Its queries give None once that version is no longer current."""
+
+    geography: int
+    version: str
+    z: int
+    x: int
+    y: int
+
+    @property
+    def parameters(self) -> dict[str, object]:
+        return self._asdict() | {"unit": _WORLD_METERS / 2**self.z / _EXTENT}
+
+
+@cache
+def _if_current(query: str) -> TextClause:
+    # One statement sees one state of the database, so the shapes are those of the version.
+    return text(f"SELECT ({query}) FROM geographies WHERE id = :geography AND version = :version")
+
+
+def block_tile(session: Session, key: TileKey) -> bytes | None:
     """Blocks with their index as the feature's id, their `geoid`, and `paintable` where false."""
-    query = _PAINTING if z >= PAINT_ZOOM else _OVERVIEW
-    return session.scalar(query, _parameters(geography_id, z, x, y)) or b""
+    query = _PAINTING if key.z >= PAINT_ZOOM else _OVERVIEW
+    return session.scalars(_if_current(query), key.parameters).first()
 
 
-def basemap_tile(session: Session, geography_id: int, z: int, x: int, y: int) -> bytes:
-    return session.scalar(_BASEMAP, _parameters(geography_id, z, x, y)) or b""
+def basemap_tile(session: Session, key: TileKey) -> bytes | None:
+    return session.scalars(_if_current(_BASEMAP), key.parameters).first()
 
 
-def blocks_in_tile(session: Session, geography_id: int, z: int, x: int, y: int) -> list[int]:
+def blocks_in_tile(session: Session, key: TileKey) -> list[int] | None:
     """The index of every block in this tile, and of a few just beyond it."""
-    return list(session.scalars(_INDICES, _parameters(geography_id, z, x, y)))
+    return session.scalars(_if_current(_INDICES), key.parameters).first()

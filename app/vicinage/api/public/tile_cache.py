@@ -12,8 +12,8 @@ from cachetools import LRUCache
 from fastapi.concurrency import run_in_threadpool
 from sqlalchemy.orm import Session
 
-from vicinage.db.connection import new_session
-from vicinage.db.geographies import Geography
+from vicinage.db.connection import transaction
+from vicinage.db.tiles import TileKey
 from vicinage.studies.geographies import get_geography
 from vicinage.studies.geographies.tiles import TileSet, render_tile
 
@@ -93,7 +93,8 @@ class TileCache:
 
     async def _query(self, work: Callable[[Session], T]) -> T:
         def in_session() -> T:
-            with new_session() as session:
+            # Committed, since a rollback would discard the connection's prepared statements.
+            with transaction() as session:
                 return work(session)
 
         async with self._slots:
@@ -102,11 +103,8 @@ class TileCache:
 
 def _cut(session: Session, seen: _Seen, address: Address) -> Tile | None:
     """None if the geography has changed since it was seen."""
-    # One view of the database, so that the version read is that of the shapes.
-    session.connection(execution_options={"isolation_level": "REPEATABLE READ"})
-    geography = session.get(Geography, seen.geography_id)
-    if geography is None or geography.version != seen.version:
+    key = TileKey(seen.geography_id, seen.version, address.z, address.x, address.y)
+    if (content := render_tile(session, address.tile_set, key)) is None:
         return None
-    content = render_tile(session, geography, *address)
     etag = f'W/"{hashlib.sha256(content).hexdigest()[:24]}"'
     return Tile(gzip.compress(content, 6, mtime=0), etag, seen.version)

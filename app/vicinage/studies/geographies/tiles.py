@@ -5,22 +5,20 @@ from typing import Literal
 from pydantic_core import to_json
 from sqlalchemy.orm import Session
 
-from vicinage.db.geographies import Geography
-from vicinage.db.tiles import basemap_tile, block_tile, blocks_in_tile
-from vicinage.studies.geographies.versions import load_blockmap
+from vicinage.db.tiles import TileKey, basemap_tile, block_tile, blocks_in_tile
+from vicinage.studies.geographies.versions import load_snapshot
 
 TileSet = Literal["blocks", "basemap", "graph"]
 
 
-def render_tile(
-    session: Session, geography: Geography, tile_set: TileSet, z: int, x: int, y: int
-) -> bytes:
+def render_tile(session: Session, tile_set: TileSet, key: TileKey) -> bytes | None:
+    """None if the geography has moved on from the key's version."""
     if tile_set == "blocks":
-        return block_tile(session, geography.id, z, x, y)
+        return block_tile(session, key)
     if tile_set == "basemap":
-        return basemap_tile(session, geography.id, z, x, y)
-    blocks = blocks_in_tile(session, geography.id, z, x, y)
-    graph = load_blockmap(session, geography).graph
-    return to_json(
-        {"blocks": blocks, "neighbors": [graph.neighbors(block).tolist() for block in blocks]}
-    )
+        return basemap_tile(session, key)
+    if (blocks := blocks_in_tile(session, key)) is None:
+        return None
+    graph = load_snapshot(session, key.version).blockmap.graph
+    neighbors = [graph.neighbors(block).tolist() for block in blocks]
+    return to_json({"blocks": blocks, "neighbors": neighbors})
