@@ -21,6 +21,8 @@ const api = new Api(study);
 let answer: Answer | undefined;
 let tool: DrawingTool | undefined;
 let failure: Failure | undefined;
+/** The reason for a skip made before the visit had started. */
+let earlySkip: string | undefined;
 
 function device(): string {
   if (!touchScreen) return "desktop";
@@ -54,7 +56,7 @@ async function start(host: Host): Promise<void> {
     // A drawing that is in stays in, and one that is waiting to be sent is not given up.
     if (answer?.status !== "submitted" && !answer?.submitting) {
       if (answer && reason !== "closed") answer.skip(reason);
-      else host.report({ status: "skipped", reason });
+      else host.report({ status: "skipped", reason: earlySkip ?? reason });
     }
     tool?.pause();
     leaveFullScreen();
@@ -104,13 +106,16 @@ async function start(host: Host): Promise<void> {
       if (choice !== "skip") return;
       const reason = new FormData(element<HTMLFormElement>("skip-form")).get("reason") as string;
       if (answer) return answer.skip(reason);
+      earlySkip = reason;
       host.report({ status: "skipped", reason });
       showEnding("skipped_title", FAREWELL, retry);
     });
   });
 
   try {
+    // The map downloads while the visit starts. If it fails, that is handled where it is awaited.
     const toolModule = import("./tool");
+    toolModule.catch(() => undefined);
     const setup = await api.setup();
     const language = offerLanguages(setup);
     if (surveyOrigin && !isAllowed(surveyOrigin, [location.origin, ...setup.allowed_origins])) {
@@ -128,6 +133,7 @@ async function start(host: Host): Promise<void> {
     element("preview").hidden = !visit.preview;
     answer = new Answer(api, host, visit);
     follow(answer);
+    if (earlySkip) answer.skip(earlySkip);
 
     const shading = visit.arm.overlay ? await api.overlay() : undefined;
     const { openTool } = await toolModule;

@@ -138,5 +138,7 @@
   engine.addOnUnload(function () {
     clearInterval(timer);
     window.removeEventListener("message", listen);
+    /* Leaving by Back must not carry the lock to another page. */
+    if (question) question.enableNextButton();
   });
 })();
