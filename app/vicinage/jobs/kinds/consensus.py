@@ -148,7 +148,7 @@ def run(parameters: ConsensusParameters, context: JobContext) -> Result:
     summary = {
         "source": "simulated",
         "geography": geography.name,
-        "geography_version": context.input_hashes[f"geography {geography.name}"],
+        "geography_version": context.geography_versions[geography.name],
         "homes": len(homes),
         "residents": parameters.residents,
         "simulations": parameters.simulations,

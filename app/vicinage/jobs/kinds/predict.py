@@ -16,6 +16,7 @@ from vicinage.jobs.fits import StoredFit, load_fit
 from vicinage.jobs.fitted import SimulationParameters, check_blocks, chosen_sample
 from vicinage.jobs.homes import read_homes
 from vicinage.jobs.kind import JobKind, Output, Result
+from vicinage.jobs.lifecycle import get_job
 from vicinage.jobs.references import FileId, FitId, Where
 from vicinage.progress import within
 from vicinage.stats.neighborhoods.sample import Sample
@@ -27,7 +28,8 @@ if TYPE_CHECKING:
 
 MAX_SIMULATIONS = 5_000_000
 """For all homes together."""
-_QUICK_BYTES = 100_000
+_QUICK_SIMULATIONS = 1_000_000
+_LEAST_BYTES_A_HOME = 16
 
 Values = Annotated[dict[str, str | float], Field(max_length=100)]
 
@@ -164,10 +166,10 @@ def _check(parameters: PredictParameters, session: Session, account: Account) ->
 
 
 def _is_long(parameters: PredictParameters, session: Session) -> bool:
-    if parameters.homes is None:
-        return "id" not in parameters.where
-    size = session.get_one(Upload, parameters.homes).size
-    return size * parameters.simulations > _QUICK_BYTES * 1000
+    homes: int = get_job(session, parameters.fit).summary["respondents"]
+    if parameters.homes:
+        homes = session.get_one(Upload, parameters.homes).size // _LEAST_BYTES_A_HOME
+    return homes * parameters.simulations * (10 if parameters.given else 1) > _QUICK_SIMULATIONS
 
 
 def _warm_up() -> None:

@@ -6,7 +6,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from vicinage.geo.graph import Indices
+from vicinage.geo.graph import BlockGraph, Indices
 from vicinage.geo.rings import RingSearch, grow_ring
 from vicinage.stats.neighborhoods.lanes import (
     LANES,
@@ -22,6 +22,8 @@ from vicinage.stats.neighborhoods.places import Places, drawn_value, place_value
 from vicinage.stats.neighborhoods.simulations import Words
 
 _NOISE_BITS = 16
+_SIZES = 0
+"""Where `spare` keeps the number of blocks that each lane has included."""
 
 
 def _noise() -> NDArray[np.float32]:
@@ -44,7 +46,7 @@ class Channels(NamedTuple):
     of_part: Indices
     place: Indices
     drawn: Indices
-    """Ascending, so the channels that ignore the drawing so far come first."""
+    """Ascending, so the last is 0 if no channel looks at the drawing so far."""
     coefficients: NDArray[np.float64]
     """For each posterior draw, those of the parts, then those of any nearby terms."""
 
@@ -60,11 +62,27 @@ class Plan(NamedTuple):
 
 
 class Scratch(NamedTuple):
-    touching: Words
-    """For each block, the lanes that have included a neighbor of it."""
-    included: Words
-    """By position, like `values`."""
+    """The first three are filled as rings are added, and serve every word of a home."""
+
     values: NDArray[np.float32]
+    """By position, like `willing` and `included`."""
+    links: Words
+    """Each block's position beside that of an earlier neighbor, in ring order."""
+    ends: Words
+    """For each ring, one past its last position and one past its last link."""
+    willing: Words
+    """The lanes that take a block if they consider it."""
+    included: Words
+
+
+def new_scratch(graph: BlockGraph, places: int) -> Scratch:
+    return Scratch(
+        np.zeros((len(graph), places), dtype=np.float32),
+        np.zeros((len(graph.indices) // 2 + 1, 2), dtype=np.uint32),
+        np.zeros((len(graph) + 1, 2), dtype=np.uint32),
+        np.zeros(len(graph), dtype=np.uint32),
+        np.zeros(len(graph), dtype=np.uint32),
+    )
 
 
 @njit(cache=True, nogil=True)
@@ -86,11 +104,13 @@ def grow_all(
     rows = 1 + len(channels.place) + channels.coefficients.shape[1] - parts
     weights = np.empty((rows, LANES), dtype=np.float32)
     spare = np.empty((3, LANES), dtype=np.float32)
+    scratch.ends[0, 0], scratch.ends[0, 1] = 1, 0
     for word in range(words):
         lanes = min(LANES, len(plan.draws) - word * LANES)
         _weigh(channels, plan, word * LANES, lanes, weights)
+        scratch.included[0] = (1 << lanes) - 1
         key = _mixed(np.uint64(seed), word)
-        extent = _grow(search, places, channels, nearby, scratch, weights, spare, noise, lanes, key)
+        extent = _grow(search, places, channels, nearby, scratch, weights, spare, noise, key)
         indptr[word + 1] = indptr[word] + extent
         if indptr[word + 1] > len(bits):
             bits = np.concatenate((bits, np.empty(indptr[word + 1], dtype=np.uint32)))
@@ -126,67 +146,140 @@ def _grow(
     weights: NDArray[np.float32],
     spare: NDArray[np.float32],
     noise: NDArray[np.float32],
-    lanes: int,
     key: np.uint64,
 ) -> int:
     """Fill `scratch.included` for one word, and return the number of positions that it spans."""
-    touching, included, values = scratch
-    blocks, home = search.blocks, search.blocks[0]
-    count = len(channels.place)
-    fixed = np.searchsorted(channels.drawn, 1)
-    included[0] = (1 << lanes) - 1
-    _touch(search, touching, home, included[0])
-    sizes = choose(0, 1.0, 1.0)
+    store(spare, _SIZES, 1.0)
     if nearby is not None:
-        begin(nearby, home)
-    last, place = 0, 1
-    while True:
-        if place == search.outer[1]:
-            if search.rings[last] < search.rings[place - 1]:
+        begin(nearby, search.blocks[0])
+    extent, ring = 1, 0
+    while ring == 0 or extent > scratch.ends[ring - 1, 0]:
+        ring += 1
+        if scratch.ends[ring - 1, 0] == search.outer[1]:
+            _add_ring(search, places, scratch, ring)
+        if nearby is None and channels.drawn[-1] == 0:
+            _settle_ring(search, channels, scratch, weights, noise, key, ring)
+        else:
+            _walk_ring(search, channels, nearby, scratch, weights, spare, noise, key, ring)
+        for place in range(scratch.ends[ring, 0] - 1, scratch.ends[ring - 1, 0] - 1, -1):
+            if scratch.included[place]:
+                extent = place + 1
                 break
-            start, end = grow_ring(search)
-            if start == end:
-                break
-            for new in range(start, end):
-                ring, distance = search.rings[new], search.distances[new]
-                place_values(places, home, blocks[new], ring, distance, values[new])
-        elif search.rings[place] > search.rings[last] + 1:
-            break
-        considered = touching[blocks[place]]
-        included[place] = 0
-        if considered:
-            predictor = load(weights, 0)
-            for channel in range(fixed):
-                value = values[place, channels.place[channel]]
-                predictor += load(weights, (1 + channel) * LANES) * value
-            for channel in range(fixed, count):
-                so_far = _so_far(search, included, place, channels.drawn[channel], sizes, spare)
-                value = values[place, channels.place[channel]]
-                predictor += load(weights, (1 + channel) * LANES) * so_far * value
-            if nearby is not None:
-                fill_columns(nearby, search, place)
-                for term in range(len(nearby.columns)):
-                    column = load(nearby.columns, term * LANES)
-                    predictor += load(weights, (1 + count + term) * LANES) * column
-            # A block's noise depends on the seed alone, so two scenarios differ by little else.
-            offset = _mixed(key, blocks[place]) >> np.uint64(64 - _NOISE_BITS)
-            taken = considered & exceeds(load(noise, offset), predictor)
-            if nearby is not None:
-                observe(nearby, home, blocks[place], taken, considered & ~taken)
-            if taken:
-                included[place], last = taken, place
-                sizes += choose(taken, 1.0, 0.0)
-                _touch(search, touching, blocks[place], taken)
-        place += 1
-    for visited in range(place):
-        touching[blocks[visited]] = 0
-    return last + 1
+    return extent
 
 
 @inner_step
-def _touch(search: RingSearch, touching: Words, block: int, lanes: int) -> None:
-    for edge in range(search.indptr[block], search.indptr[block + 1]):
-        touching[search.indices[edge]] |= lanes
+def _add_ring(search: RingSearch, places: Places, scratch: Scratch, ring: int) -> None:
+    start, end = grow_ring(search)
+    blocks, links, count = search.blocks, scratch.links, np.uint64(scratch.ends[ring - 1, 1])
+    for new in range(np.uint32(start), np.uint32(end)):
+        distance = search.distances[new]
+        place_values(places, blocks[0], blocks[new], ring, distance, scratch.values[new])
+    # Unsigned, -1 is later than every position; and no branch depends on the data.
+    for place in range(np.uint32(start), np.uint32(end)):
+        block = np.uint32(blocks[place])
+        for edge in range(np.uint32(search.indptr[block]), np.uint32(search.indptr[block + 1])):
+            neighbor = np.uint32(search.position[np.uint32(search.indices[edge])])
+            links[count, 0], links[count, 1] = place, neighbor
+            count += np.uint64(neighbor < place)
+    scratch.ends[ring, 0], scratch.ends[ring, 1] = end, count
+
+
+@inner_step
+def _settle_ring(
+    search: RingSearch,
+    channels: Channels,
+    scratch: Scratch,
+    weights: NDArray[np.float32],
+    noise: NDArray[np.float32],
+    key: np.uint64,
+    ring: int,
+) -> None:
+    """Where no term looks at the drawing so far, a block can be decided before it is reached."""
+    values, links, ends, willing, included = scratch
+    start, end = np.uint32(ends[ring - 1, 0]), np.uint32(ends[ring, 0])
+    # Four blocks at a time share each load of weights, and keep the processor's adders busy.
+    for a in range(start, end, 4):
+        b, c, d = min(a + 1, end - 1), min(a + 2, end - 1), min(a + 3, end - 1)
+        at_a = at_b = at_c = at_d = load(weights, 0)
+        for channel in range(len(channels.place)):
+            weight, column = (
+                load(weights, (1 + channel) * LANES),
+                np.uint32(channels.place[channel]),
+            )
+            at_a += weight * values[a, column]
+            at_b += weight * values[b, column]
+            at_c += weight * values[c, column]
+            at_d += weight * values[d, column]
+        willing[a] = _takers(noise, key, search.blocks[a], at_a)
+        willing[b] = _takers(noise, key, search.blocks[b], at_b)
+        willing[c] = _takers(noise, key, search.blocks[c], at_c)
+        willing[d] = _takers(noise, key, search.blocks[d], at_d)
+    for place in range(start, end):
+        included[place] = 0
+    for link in range(ends[ring - 1, 1], ends[ring, 1]):
+        place = links[link, 0]
+        included[place] |= included[links[link, 1]] & willing[place]
+
+
+@inner_step
+def _walk_ring(
+    search: RingSearch,
+    channels: Channels,
+    nearby: Nearby | None,
+    scratch: Scratch,
+    weights: NDArray[np.float32],
+    spare: NDArray[np.float32],
+    noise: NDArray[np.float32],
+    key: np.uint64,
+    ring: int,
+) -> None:
+    """Decide one block after another, each in the light of those before."""
+    values, links, ends, _, included = scratch
+    count, link = len(channels.place), int(ends[ring - 1, 1])
+    for place in range(ends[ring - 1, 0], ends[ring, 0]):
+        first, considered, neighbors = link, 0, choose(0, 0.0, 0.0)
+        while link < ends[ring, 1] and links[link, 0] == place:
+            considered |= included[links[link, 1]]
+            neighbors += choose(included[links[link, 1]], 1.0, 0.0)
+            link += 1
+        included[place] = 0
+        if not considered:
+            continue
+        predictor = load(weights, 0)
+        for channel in range(count):
+            term = load(weights, (1 + channel) * LANES) * values[place, channels.place[channel]]
+            if channels.drawn[channel]:
+                term *= _so_far(channels.drawn[channel], neighbors, link - first, spare)
+            predictor += term
+        if nearby is not None:
+            fill_columns(nearby, search, place)
+            for term in range(len(nearby.columns)):
+                column = load(nearby.columns, term * LANES)
+                predictor += load(weights, (1 + count + term) * LANES) * column
+        block = search.blocks[place]
+        included[place] = taken = considered & _takers(noise, key, block, predictor)
+        store(spare, _SIZES, load(spare, _SIZES) + choose(taken, 1.0, 0.0))
+        if nearby is not None:
+            observe(nearby, search.blocks[0], block, taken, considered & ~taken)
+
+
+@inner_step
+def _so_far(code: int, neighbors: Lanes, earlier: int, spare: NDArray[np.float32]) -> Lanes:
+    """Each lane's value of a factor of the partly drawn neighborhood."""
+    store(spare, LANES, neighbors)
+    for lane in range(LANES):
+        spare[2, lane] = drawn_value(code, int(spare[1, lane]), earlier, int(spare[0, lane]))
+    values: Lanes = load(spare, 2 * LANES)
+    return values
+
+
+@inner_step
+def _takers(noise: NDArray[np.float32], key: np.uint64, block: int, predictor: Lanes) -> int:
+    """A block's noise depends on the seed alone, so two scenarios differ by little else."""
+    offset = _mixed(key, block) >> np.uint64(64 - _NOISE_BITS)
+    lanes: int = exceeds(load(noise, offset), predictor)
+    return lanes
 
 
 @inner_step
@@ -196,28 +289,3 @@ def _mixed(key: np.uint64, step: int) -> np.uint64:
     state = (state ^ (state >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     state = (state ^ (state >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return state ^ (state >> np.uint64(31))
-
-
-@inner_step
-def _so_far(
-    search: RingSearch,
-    included: Words,
-    place: int,
-    code: int,
-    sizes: Lanes,
-    spare: NDArray[np.float32],
-) -> Lanes:
-    """Each lane's value of a factor of the partly drawn neighborhood."""
-    block = search.blocks[place]
-    neighbors, earlier = choose(0, 0.0, 0.0), 0
-    for edge in range(search.indptr[block], search.indptr[block + 1]):
-        before = search.position[search.indices[edge]]
-        if before >= 0 and before < place:
-            neighbors += choose(included[before], 1.0, 0.0)
-            earlier += 1
-    store(spare, 0, neighbors)
-    store(spare, LANES, sizes)
-    for lane in range(LANES):
-        spare[2, lane] = drawn_value(code, int(spare[0, lane]), earlier, int(spare[1, lane]))
-    values: Lanes = load(spare, 2 * LANES)
-    return values

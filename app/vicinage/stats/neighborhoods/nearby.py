@@ -35,6 +35,7 @@ NEARBY_TERMS = (
     "others_stop",
     "others_start",
     "sqrt_recent_exclusions",
+    "others_x_recent_exclusions",
 )
 GUIDES = 32
 """One bit each in a word."""
@@ -150,8 +151,7 @@ def fill_columns(nearby: Nearby, search: RingSearch, place: int) -> None:
         else:
             outside += load(nearby.weights, slot * LANES)
     # A border that others drew counts from either side, whether or not they drew this home.
-    stops = starts = 0
-    witnesses = 0
+    stops = starts = witnesses = 0
     for edge in range(search.indptr[block], search.indptr[block + 1]):
         if 0 <= search.position[search.indices[edge]] < place:
             before = nearby.holders[search.indices[edge]]
@@ -166,6 +166,7 @@ def fill_columns(nearby: Nearby, search: RingSearch, place: int) -> None:
     store(columns, 4 * LANES, stops / witnesses)
     store(columns, 5 * LANES, starts / witnesses)
     store(columns, 6 * LANES, root(load(nearby.recent, 0)))
+    store(columns, 7 * LANES, (inside + outside) * load(nearby.recent, 0))
 
 
 @inner_step

@@ -19,11 +19,11 @@ _TRANSFORM_COUNT = len(TRANSFORMS)
 
 
 class Places(NamedTuple):
-    """`Terms.places` on one geography."""
+    """`Terms.places` on one geography, in single precision to stay in the processor's cache."""
 
-    block: Numbers
+    block: NDArray[np.float32]
     """For each block and place, the product of the block factors."""
-    keys: Numbers
+    keys: NDArray[np.float32]
     """For each block and pair factor, the value that is compared with the home's."""
     pairs: Indices
     """For each pair factor: its place, source and transform."""
@@ -49,8 +49,8 @@ def bind_places(terms: Terms, blockmap: BlockMap) -> Places:
         for place, f in pairs
     ]
     return Places(
-        np.ascontiguousarray(block.T),
-        np.column_stack([known[factor] for _, factor in pairs]),
+        np.ascontiguousarray(block.T, dtype=np.float32),
+        np.column_stack([known[factor] for _, factor in pairs]).astype(np.float32),
         np.array(codes, dtype=np.int32),
         np.array([float(factor.expression.arguments[1].text) for _, factor in pairs]),
     )

@@ -51,7 +51,7 @@ def predict(
     progress: Progress = silent,
 ) -> Prediction:
     """`keep` simulations of each person are listed whole. `reference` is what to subtract."""
-    measures = size_measures(forecast.blockmap)
+    measures = {k: v.astype(np.float32) for k, v in size_measures(forecast.blockmap).items()}
     least = max(int(np.ceil(min_probability * forecast.simulations - 1e-9)), 1)
 
     def predict_one(person: int) -> _Person:
@@ -68,7 +68,7 @@ def predict(
             inclusion,
             _examples(simulations, keep, forecast.seed, person),
             _difference(simulations, reference.simulate(person)[0], least) if reference else {},
-            np.array([simulations.totals(each[simulations.blocks]) for each in measures.values()]),
+            np.array([simulations.totals(each) for each in measures.values()]),
             chance,
             simulations.blocks[best],
         )

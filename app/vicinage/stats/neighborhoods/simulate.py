@@ -11,7 +11,14 @@ from scipy.special import ndtri
 from vicinage.geo.blockmap import BlockMap
 from vicinage.geo.drawings import Drawings
 from vicinage.geo.rings import RingSearch, ring_search, start_at
-from vicinage.stats.neighborhoods.growth import NOISE, Channels, Plan, Scratch, grow_all
+from vicinage.stats.neighborhoods.growth import (
+    NOISE,
+    Channels,
+    Plan,
+    Scratch,
+    grow_all,
+    new_scratch,
+)
 from vicinage.stats.neighborhoods.model import Model
 from vicinage.stats.neighborhoods.nearby import NEARBY_TERMS, Guides, Nearby, bind_nearby, focus
 from vicinage.stats.neighborhoods.places import bind_places
@@ -69,17 +76,12 @@ class Simulator:
         indptr, bits = grow_all(
             search, self._places, self._channels, nearby, scratch, plan, NOISE, seed
         )
-        blocks = search.blocks[: np.diff(indptr).max()].copy()
+        blocks = search.blocks[: (indptr[1:] - indptr[:-1]).max()].copy()
         self._idle.put(workspace)
         return Simulations(len(plan.draws), blocks, indptr, bits)
 
     def _new_workspace(self) -> _Workspace:
-        size = len(self.blockmap)
-        scratch = Scratch(
-            np.zeros(size, dtype=np.uint32),
-            np.zeros(size, dtype=np.uint32),
-            np.zeros((size, len(self.model.terms.places)), dtype=np.float32),
-        )
+        scratch = new_scratch(self.blockmap.graph, len(self.model.terms.places))
         nearby = bind_nearby(self.blockmap, self._fitted) if self._guides else None
         return _Workspace(ring_search(self.blockmap), scratch, nearby)
 

@@ -44,7 +44,7 @@ class Simulations:
 
     def holding(self, block: int) -> NDArray[np.bool_]:
         """For each simulation, whether it holds the block."""
-        return self.totals(self.blocks == block) > 0
+        return self.tally((self.blocks == block).astype(np.int32), 2)[1] > 0
 
     def counts(self) -> Indices:
         """For each position, the simulations that hold it."""
@@ -61,9 +61,9 @@ class Simulations:
         tally: NDArray[np.float32] = _tally(self.indptr, self.bits, labels, size)
         return tally[:, : self.count]
 
-    def totals(self, values: NDArray[np.generic]) -> Numbers:
-        """For each simulation, the sum of its positions' values, in single precision."""
-        totals = _totals(self.indptr, self.bits, values.astype(np.float32))
+    def totals(self, values: NDArray[np.float32]) -> Numbers:
+        """For each simulation, the sum over its blocks of values given for the whole geography."""
+        totals = _totals(self.indptr, self.bits, values.take(self.blocks))
         return np.array(totals[: self.count], dtype=np.float64)
 
     def maxima(self, values: Numbers) -> Numbers:
