@@ -165,6 +165,12 @@ def test_a_faulty_formula_names_its_fault(sample, formula, message):
         build_dataset(formula, [with_traits(sample, area=1)])
 
 
+def test_a_stray_answer_does_not_turn_age_into_levels(sample):
+    ages = ["40"] * 39 + ["Rather not say"]
+    with pytest.raises(InvalidInput, match="'age', which holds 'Rather not say'"):
+        build_dataset("full", [with_traits(sample, age=ages)])
+
+
 def test_too_many_coefficients_are_refused(sample):
     with pytest.raises(TooLarge, match="200 coefficients"):
         build_dataset("tract:C(age):race:party", [sample])

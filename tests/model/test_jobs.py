@@ -41,7 +41,9 @@ def studies(client, engine):
 
 
 def stored(database, job):
-    context = SimpleNamespace(session=database, input_hashes={}, record_input=lambda *_: None)
+    context = SimpleNamespace(
+        session=database, input_hashes={}, geography_versions={}, record_input=lambda *_: None
+    )
     return load_fit(context, job.id)
 
 

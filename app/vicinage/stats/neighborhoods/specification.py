@@ -55,6 +55,8 @@ def specify(model: str, samples: Sequence[Sample]) -> tuple[Terms, dict[str, str
         )
     for varying in formula.varying:
         terms += _pooled(varying, variables)
+    # `(1 | city) + (age | city)` names the varying intercept twice.
+    terms = list(dict.fromkeys(terms))
     _limit(len(terms))
     return Terms(_named_apart(terms), _nearby_terms() if preset == "local" else ()), left_out
 

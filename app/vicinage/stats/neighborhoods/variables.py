@@ -56,7 +56,9 @@ class Variables:
         if scope in ("pair", "drawn"):
             return Factor(str(variable), scope, _transform_of(expression, variable, scope))
         levels: tuple[str, ...] = ()
-        if any(is_text(expression, table) for table in self.tables[scope]):
+        # One stray answer must not turn age into dozens of levels: it is refused by name instead.
+        numeric = scope == "respondent" and expression.text in words.NUMERIC_TRAITS
+        if not numeric and any(is_text(expression, table) for table in self.tables[scope]):
             levels = self._levels(expression, scope, first=reference)
         return Factor(str(named), scope, expression, levels)
 

@@ -13,9 +13,15 @@ DRAWN_VARIABLES = ("drawn_neighbors", "drawn_share", "drawn_size")
 FUNCTIONS = frozenset(
     {*TRANSFORMS, *PAIR_FUNCTIONS, "abs", "max", "min", "share", "C", "block", "respondent"}
 )
+NUMERIC_TRAITS = ("age", "income", "years_at_address")
 STANDARD_TRAITS = (
-    *("race", "party", "education", "homeowner", "children", "retired"),
-    *("age", "income", "years_at_address"),
+    "race",
+    "party",
+    "education",
+    "homeowner",
+    "children",
+    "retired",
+    *NUMERIC_TRAITS,
 )
 
 
