@@ -30,7 +30,9 @@ def national(quick):
             seconds = timed(lambda: stack.run(*command, cwd=real_data() / "mrp"))
         shares = pd.read_csv(folder / "shares.csv")
         paper = beside_the_paper(lambda table: pd.read_csv(folder / f"{table}.csv"))
-        divergences = json.loads((folder / "result.json").read_text())["summary"]["divergences"]
+        record = json.loads((folder / "result.json").read_text())
+        divergences = record["summary"]["divergences"]
+        beside = alabama(stack, folder, record["id"], quick)
     rhat, ess = shares["rhat"].max(), shares["ess"].min()
     return [
         ("national run, files to summaries", f"{seconds:.0f} s", "under 300 s", seconds < 300),
@@ -41,6 +43,23 @@ def national(quick):
         *(
             (name, f"{ours:.3g}", f"{theirs} ± {allowed}", abs(ours - theirs) <= allowed)
             for name, ours, theirs, allowed in paper
+        ),
+        *beside,
+    ]
+
+
+def alabama(stack, folder, national_job, quick):
+    short = {"draws": 40, "most_sweeps": 100} if quick else {}
+    parameters = voting.example("ei-alabama-2016") | short | {"mrp": national_job}
+    (folder / "ei.json").write_text(json.dumps(parameters))
+    stack.run("run", "ei", folder / "ei.json", "--out", folder / "ei", cwd=real_data() / "mrp")
+    record = json.loads((folder / "ei" / "result.json").read_text())
+    scores = pd.read_csv(folder / "ei" / "scores.csv")
+    return [
+        ("ei on Alabama", f"{record['seconds']:.0f} s", "converges", record["diagnostics_passed"]),
+        *(
+            (f"ei less mrp, {row.group}", f"{row.mean_error:+.3f}, RMSE {row.rmse:.3f}", "", None)
+            for row in scores.itertuples()
         ),
     ]
 

@@ -53,6 +53,19 @@ def test_rows_of_totals_and_more_votes_than_people_are_refused(electorate, folde
     assert found == {("education.csv", "Total"), ("The table of areas", "S01-01")}
 
 
+def test_a_label_mistyped_once_in_a_table_is_refused(electorate, folder):
+    education = electorate.tables()["education.csv"]
+    education.loc[0, "educ"] = "Degree."
+    write_tables(folder, {"education.csv": education})
+    assert errors(folder, electorate.mrp_parameters()) == {("education.csv", "Degree.")}
+
+
+def test_one_state_can_be_taken_from_larger_files(electorate, folder):
+    inputs = inputs_in(folder, electorate.mrp_parameters() | {"areas_where": {"state": "S02"}})
+    assert inputs.labels_of("district") == ["S02-01", "S02-02", "S02-03"]
+    assert find_mismatches(inputs) == []
+
+
 def test_the_any_part_hispanic_rule(electorate, folder):
     flags = np.resize(["Yes", "no", "", "No"], len(electorate.survey))
     write_tables(folder, {"survey.csv": electorate.survey.assign(latino=flags)})
@@ -96,6 +109,8 @@ def test_targets_larger_areas_and_counts_come_from_files(electorate, folder):
         ({"result": "voters"}, "is over 1"),
         ({"demographics": ["educ", "weight"]}, "No population table has the column 'weight'"),
         ({"demographics": ["Race"]}, "twice"),
+        ({"baselines": {"educ": "None"}}, "The baselines.*'None'"),
+        ({"baselines": {"vote": "Gold"}}, "`baselines` names"),
         ({"count": "people"}, "has no column 'people'"),
         ({"where": {"race": "Martian"}}, "no row left"),
         ({"where": {"voted": True}}, "both voters and non-voters"),

@@ -2,6 +2,7 @@
 
 from typing import Annotated, Self
 
+import numpy as np
 import pandas as pd
 from pydantic import model_validator
 
@@ -75,7 +76,9 @@ def run(parameters: CalibrateParameters, context: JobContext) -> Result:
     inherited = [name for name in _INHERITED if getattr(parameters, name) is None]
     parameters = parameters.model_copy(update={name: getattr(first, name) for name in inherited})
     calibration = results.calibration_of(parameters, bool(known.notna().any()), bool(targets))
-    options = results.report_options(parameters, calibration, known.to_numpy(), targets, levels)
+    options = results.report_options(
+        parameters, calibration, np.asarray(known, float), targets, levels
+    )
     report = build_report(shares, options, job.summary["divergences"], context.progress)
     summary = {
         **job.summary,

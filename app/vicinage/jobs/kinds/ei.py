@@ -97,9 +97,9 @@ def run(parameters: EiParameters, context: JobContext) -> Result:
     _refuse_totals(table, np.hstack([people, votes]))
     peopled = people.sum(axis=1) >= 0.5
     unplaced = int((votes[~peopled].sum(axis=1) > 0).sum())
-    table, precincts = table[peopled], whole_counts(people[peopled], votes[peopled])
-    if len(table) < 2:
+    if peopled.sum() < 2:
         raise InvalidInput("Ecological inference needs at least two precincts with people.")
+    table, precincts = table[peopled], whole_counts(people[peopled], votes[peopled])
     areas = _areas(table, parameters.area)
     groups, choices = (
         [one.label for one in side] for side in (parameters.groups, parameters.choices)

@@ -80,6 +80,7 @@ class PopulationParameters(Parameters):
     each area keeps its margin. Without it, the survey's joint distribution is raked."""
     areas: FileId | None = None
     """One row for each area: its result, its votes, and any predictors for the model."""
+    areas_where: Where = Field(default={}, description="Leave out the areas without these values.")
     votes: AreaColumn | None = None
     """Each area's number of voters. Without it, estimates are for everyone in the tables."""
     turnout: SurveyColumn | None = None
@@ -94,6 +95,7 @@ class PopulationParameters(Parameters):
         if not self.group and not self.demographics:
             raise ValueError("Give a `group`, or at least one of `demographics`.")
         needs = [
+            ("areas_where", "areas"),
             ("votes", "areas"),
             ("turnout", "votes"),
             ("turnout_formula", "turnout"),

@@ -21,6 +21,11 @@ Open = Callable[[str], Path]
 def read_inputs(parameters: PopulationParameters, open_file: Open) -> Inputs:
     """Harmonized, and not yet checked."""
     area, group = parameters.area, parameters.group
+    if parameters.areas and parameters.areas_where:
+        areas = recoded(tables.read_table(open_file(parameters.areas)), parameters)
+        others = areas.drop(index=selected(areas, parameters.areas_where).index)
+        leave_out = [*parameters.leave_out, *others[require_column(others, area)].dropna()]
+        parameters = parameters.model_copy(update={"leave_out": leave_out})
     names = [name for name in (group, *parameters.demographics) if name]
     named = {label_key(name): name for name in [*reversed(names), area]}
     if len(named) <= len(names):
@@ -126,6 +131,8 @@ def _counts(
 
 
 def _survey(table: pd.DataFrame, parameters: PopulationParameters, variables: list[str]) -> Survey:
+    if table.empty:
+        raise InvalidInput(f"{source_of(table)} has no respondents in the chosen areas.")
     table = selected(table, parameters.where)
     labels = _labels(table, [parameters.area, *variables])
     labels = labels.mask(labels.apply(is_gap))
@@ -139,7 +146,7 @@ def _survey(table: pd.DataFrame, parameters: PopulationParameters, variables: li
         weights = numbers(table, require_column(table, parameters.weight), minimum=0).fillna(0)
         if not weights.any():
             raise InvalidInput(f"The survey's column '{parameters.weight}' holds no weights.")
-        weights /= weights[weights > 0].mean()
+        weights = (weights / weights[weights > 0].mean()).rename(parameters.weight)
     turnout = _yes_or_no(table, parameters.turnout, "Recode it.") if parameters.turnout else None
     outcome = _outcome(table, parameters) if isinstance(parameters, MrpParameters) else None
     if outcome is not None and turnout is not None:

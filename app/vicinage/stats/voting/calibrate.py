@@ -37,7 +37,7 @@ def calibrate(
     cells = np.arange(shares.shape[2]) if group_of_cell is None else group_of_cell
     weights = sizes / sizes.sum()
     area_weights = weights.sum(axis=1)
-    group_weights = np.bincount(cells, weights.sum(axis=0), len(group_targets))
+    group_weights = np.bincount(cells, weights.sum(axis=0), len(group_targets)).astype(float)
     area_goals = np.where(area_weights > 0, area_targets, np.nan)
     group_goals = np.where(group_weights > 0, group_targets, np.nan)
     free_constant = not np.isnan(area_goals[area_weights > 0]).any()
@@ -141,4 +141,4 @@ def _group_step(
         else:
             miss = max(miss, abs(short[group]) / totals[group])
         schur[group, group] += 1e-14
-    return np.linalg.solve(schur, short), miss
+    return np.linalg.solve(schur, short).astype(np.float64), miss

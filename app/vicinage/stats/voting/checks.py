@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import asdict, dataclass, fields
 from difflib import get_close_matches
+from math import prod
 from typing import Literal
 
 import pandas as pd
@@ -97,6 +98,13 @@ def _table(inputs: Inputs, table: CountTable) -> Iterator[Finding]:
         yield from unknown_labels(name, column, labels - totals, known, remedy)
         absent = {label for label in known if not is_total(label)} - labels
         yield from _each("error", name, column, absent, "missing from this table", remedy)
+        if column in inputs.variables:
+            reach = table.labels.groupby(column)[inputs.area].nunique()
+            strays = set(reach.index[reach < reach.max()]) - set(
+                inputs.survey.labels[column].unique()
+            )
+            problem = "only in some areas, and not in the survey"
+            yield from _each("error", name, column, strays - totals, problem, remedy)
 
     people = table.counts.groupby(table.labels[inputs.area]).sum()
     remedy = _remedy(inputs, inputs.area)
@@ -108,7 +116,7 @@ def _table(inputs: Inputs, table: CountTable) -> Iterator[Finding]:
             yield Finding("note", name, inputs.area, [], problem, remedy)
         else:
             yield Finding("warning", name, inputs.area, [], problem, "Remove any copies.")
-    if gaps := int(table.labels.nunique().prod()) - (len(table.labels) - repeats):
+    if gaps := prod(table.labels.nunique().tolist()) - (len(table.labels) - repeats):
         problem = f"{gaps:,} combinations of labels have no row"
         yield Finding("note", name, inputs.area, [], problem, "They count as no people.")
 
@@ -122,6 +130,10 @@ def _survey(inputs: Inputs) -> Iterator[Finding]:
         problem = "no respondent has an area, every variable and an outcome"
         yield Finding("error", source, inputs.area, [], problem, "Check `where`, `yes` and `no`.")
         return
+    if weightless := int((survey.weights[answered.index] == 0).sum()):
+        problem = f"{weightless:,} respondents have no weight"
+        remedy = "They count in the models, but not in raking or the weighted means."
+        yield Finding("note", source, str(survey.weights.name), [], problem, remedy)
     for column in survey.labels.columns:
         labels, known = survey.labels[column], inputs.labels_of(column)
         remedy = _remedy(inputs, column)

@@ -136,4 +136,4 @@ def _varying(nest: list[notation.Varying], cells: pd.DataFrame) -> Varying:
 
 def _numbered(cells: pd.DataFrame, names: tuple[str, ...]) -> NDArray[np.intp]:
     columns = [cell_column(cells, name) for name in names]
-    return cells.groupby(columns, observed=True).ngroup().to_numpy(np.intp)
+    return np.asarray(cells.groupby(columns, observed=True).ngroup(), np.intp)

@@ -35,7 +35,9 @@ class Grid:
         cells = product.to_frame(index=False, name=self.variables)
         for name, merger in inputs.mergers.items():
             cells[name] = merger.apply(cells[merger.source])
-        self.cells = cells.astype({name: pd.CategoricalDtype(self.levels[name]) for name in cells})
+        self.cells = cells.astype(
+            {name: pd.CategoricalDtype(of) for name, of in self.levels.items()}
+        )
 
     def classes(self, labels: pd.DataFrame, columns: Sequence[str]) -> NDArray[np.intp]:
         """The number of each row's combination of levels."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from unicodedata import normalize
 
 import pandas as pd
 
@@ -18,7 +19,7 @@ def label_key(label: object) -> str:
     >>> label_key(" Some  COLLEGE"), label_key("01"), label_key(1.0)
     ('some college', '1', '1')
     """
-    text = " ".join(str(label).split()).casefold()
+    text = " ".join(normalize("NFKC", str(label)).split()).casefold()
     number = _WHOLE_NUMBER.fullmatch(text)
     return number[1] if number else text
 

@@ -1,6 +1,6 @@
 """Calibrates stored draws and builds every table of results. No new fit is needed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -101,7 +101,7 @@ def build_report(
 def _calibration_table(
     shares: Shares, calibrated: Calibrated, area_targets: Array, group_targets: Array
 ) -> pd.DataFrame:
-    margins = [
+    margins: list[tuple[str, int, Iterable[str], Array, Array]] = [
         ("area", 1, shares.areas.iloc[:, 0], area_targets, calibrated.area_shifts),
         ("group", 0, shares.groups, group_targets, calibrated.group_shifts),
     ]

@@ -67,7 +67,7 @@ def cell_column(cells: pd.DataFrame, name: str) -> pd.Series:
             f"{listed(cells.columns, 40)}. List a column of the population tables under "
             "`demographics` to use it."
         )
-    column = cells[found[0]]
+    column = cells[name if name in found else found[0]]
     if column.isna().any():
         areas = cells.loc[column.isna()].iloc[:, 0].unique()
         raise InvalidInput(
@@ -84,7 +84,7 @@ def term_matrix(
 
     `cells` starts with the area column. Columns that are zero everywhere are dropped.
     """
-    present = {frozenset(term) for term in terms} | ({frozenset()} if intercept else set())
+    present = {frozenset(term) for term in [*terms, *[()] * intercept]}
     names, columns = ["intercept"] * intercept, [np.ones(len(cells))] * intercept
     for term in sorted(terms, key=len):
         parts = []
@@ -157,7 +157,7 @@ def _evaluate(expression: Expression, cells: pd.DataFrame) -> Vector:
         matches = is_among(cell_column(cells, arguments[0].text), [arguments[1].text])
         if not matches.any():
             raise InvalidInput(f"'{arguments[0]}' has no level {arguments[1]}. Check its spelling.")
-        return (matches == (name == "==")).to_numpy(float)
+        return np.asarray(matches == (name == "=="), float)
     values = [_evaluate(argument, cells) for argument in arguments]
     if name in _OPERATORS and len(values) == 2:
         known = np.isfinite(values).all(axis=0)
