@@ -15,6 +15,12 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--api-examples", type=int, default=6, help="valid and invalid requests to each route"
+    )
+
+
 @pytest.fixture(scope="session")
 def real_data():
     if not (folder := os.environ.get("VICINAGE_TEST_DATA")):

@@ -25,8 +25,8 @@ class Credentials(BaseModel):
 
 
 class PasswordChange(BaseModel):
-    current: Annotated[str, Field(max_length=1000)]
-    new: Annotated[str, Field(min_length=12, max_length=1000)]
+    current: Annotated[str, Field(max_length=1000, examples=["the generated password"])]
+    new: Annotated[str, Field(min_length=12, max_length=1000, examples=["four or five words"])]
 
 
 def _verify(request: Request, session: Database, name: str, password: str) -> Account:
