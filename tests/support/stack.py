@@ -65,7 +65,15 @@ class Stack:
             if not name.startswith("VICINAGE_")
             or name in ("VICINAGE_CACHE", "VICINAGE_CONDA_CHANNEL")
         }
-        self.environment = {**inherited, "VICINAGE_HOME": str(self.home), **(environment or {})}
+        # Nor must the Census Bureau: nothing listens here, unless a test gives its stand-in.
+        nowhere = f"http://127.0.0.1:{free_port()}"
+        census = {f"VICINAGE_CENSUS_{name}": nowhere for name in ("URL", "API_URL", "GEOCODER_URL")}
+        self.environment = {
+            **inherited,
+            **census,
+            "VICINAGE_HOME": str(self.home),
+            **(environment or {}),
+        }
         self.process = None
         self.http = httpx.Client(base_url=self.url, trust_env=False, timeout=60)
 
