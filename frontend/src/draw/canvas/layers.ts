@@ -39,6 +39,10 @@ function hatching(color: string, crossed: boolean): ImageData {
     context.moveTo(shift - side, -side);
     context.lineTo(shift + 2 * side, 2 * side);
   }
+  // The white edge keeps the lines visible over dark shading.
+  context.strokeStyle = "#ffffffb0";
+  context.lineWidth = crossed ? 2.5 : 5;
+  context.stroke();
   context.strokeStyle = color;
   context.lineWidth = crossed ? 1.5 : 3;
   context.stroke();
@@ -57,6 +61,7 @@ function shadeOf({ legend, classes }: Shading): ExpressionSpecification {
 /** Over shading, paint is hatching rather than a tint, so that the legend's colors stay true. */
 export function addBlockLayers(map: MapLibre, geography: Geography, shading?: Shading): void {
   const labels = firstLabelLayer(map);
+  const streets = map.getLayer(FIRST_STREET_LAYER) ? FIRST_STREET_LAYER : labels;
   map.addSource("blocks", tileSource(geography, "blocks"));
 
   function addHatching(id: string, image: ImageData, opacity: ExpressionSpecification): void {
@@ -69,10 +74,19 @@ export function addBlockLayers(map: MapLibre, geography: Geography, shading?: Sh
     const color = shadeOf(shading);
     map.addLayer(
       { id: "shading", type: "fill", ...BLOCKS, paint: { "fill-color": color } },
-      map.getLayer(FIRST_STREET_LAYER) ? FIRST_STREET_LAYER : labels,
+      streets,
     );
     addHatching("paint-hatching", hatching(PAINT_EDGE, false), byState(0, 0.85, 0));
   }
+  map.addLayer(
+    {
+      id: "block-edges",
+      type: "line",
+      ...BLOCKS,
+      paint: { "line-color": "#6b7480", "line-opacity": 0.35 },
+    },
+    streets,
+  );
   map.addLayer(
     {
       id: "paint",
@@ -89,20 +103,20 @@ export function addBlockLayers(map: MapLibre, geography: Geography, shading?: Sh
   addHatching("stray-hatching", hatching(STRAY_EDGE, true), byState(0.7, 0, 0));
   map.addLayer(
     {
-      id: "block-edges",
+      id: "paint-edges",
       type: "line",
       ...BLOCKS,
       paint: {
-        "line-color": byState(STRAY_EDGE, PAINT_EDGE, "#6b7480"),
-        "line-opacity": byState(1, 0.8, 0.22),
+        "line-color": byState(STRAY_EDGE, PAINT_EDGE, PAINT_EDGE),
+        "line-opacity": byState(1, 0.8, 0),
         "line-width": [
           "interpolate",
           ["linear"],
           ["zoom"],
           PAINT_ZOOM,
-          byState(1, 0.6, 0.4),
+          byState(1, 0.6, 0),
           16,
-          byState(2.2, 1.6, 1),
+          byState(2.2, 1.6, 0),
         ],
       },
     },
