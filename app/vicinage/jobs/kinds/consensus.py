@@ -75,7 +75,7 @@ class _Work(NamedTuple):
         curves = profiles.curve_table(blockmap, agreements, steps).drop(columns="home")
         table = profiles.community_table(blockmap, agreements, self.parameters.threshold)
         for column, values in curves.items():
-            table[f"curve {column}"] = list(values.to_numpy().reshape(-1, steps))
+            table[f"curve {column}"] = pd.Series(list(values.to_numpy().reshape(-1, steps)))
         table["map"] = [agreement.encode(len(blockmap)) for agreement in agreements]
         return parquet_bytes(table)
 

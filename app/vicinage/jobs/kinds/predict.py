@@ -141,7 +141,8 @@ def _people(parameters: PredictParameters, context: JobContext, sample: Sample) 
 def _what_if(parameters: PredictParameters, sample: Sample) -> "WhatIf":
     from vicinage.stats.neighborhoods.forecast import WhatIf
 
-    changed, given = map(sample.blockmap.require, (parameters.changes, parameters.given))
+    changed = sample.blockmap.require(parameters.changes)
+    given = sample.blockmap.require(parameters.given)
     answers = pd.DataFrame([parameters.traits], dtype=str).replace(r"\.0$", "", regex=True)
     return WhatIf(
         {str(trait): values.iloc[0] for trait, values in derive_traits(answers, {}).items()},

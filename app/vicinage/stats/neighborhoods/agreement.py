@@ -36,7 +36,7 @@ class Agreement:
     def _needed(self, thresholds: ArrayLike) -> NDArray[np.int64]:
         # 0.07 × 100 is a little over 7 in floating point.
         needed = np.ceil(np.asarray(thresholds) * self.residents - 1e-9).astype(np.int64)
-        return np.maximum(needed, 1)
+        return np.asarray(np.maximum(needed, 1))
 
     def in_community(self, threshold: float) -> NDArray[np.bool_]:
         return np.asarray(self.joined >= self._needed(threshold))

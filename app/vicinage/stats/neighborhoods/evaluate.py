@@ -135,7 +135,7 @@ def _unit_codes(blockmap: BlockMap, units: Sequence[str]) -> Mapping[str, NDArra
     if unknown := [unit for unit in units if unit not in attributes or unit in METHODS]:
         raise InvalidInput(
             f"Blocks have no attribute {unknown[0]!r} to use as a unit. Add it to the geography as"
-            f" a table, or choose from: {', '.join(attributes)}."
+            f" a table, or choose from: {', '.join(attributes.columns)}."
         )
     paintable = attributes.get("paintable", pd.Series(True, index=attributes.index))
     return {unit: pd.factorize(attributes[unit].where(paintable))[0] for unit in units}

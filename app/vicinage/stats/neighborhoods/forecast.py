@@ -77,9 +77,8 @@ class WhatIf:
         attributes = blockmap.attributes
         for name in {name for values in self.blocks.values() for name in values}:
             if name not in attributes:
-                raise InvalidInput(
-                    f"Blocks have no attribute {name!r}. They have: {', '.join(attributes)}."
-                )
+                known = ", ".join(attributes.columns)
+                raise InvalidInput(f"Blocks have no attribute {name!r}. They have: {known}.")
             column = attributes[name].to_numpy(dtype=object, copy=True)
             for block, values in self.blocks.items():
                 column[block] = values.get(name, column[block])
@@ -132,7 +131,7 @@ class Forecast:
         for tried in range(_BATCH, MOST_TRIES + 1, _BATCH):
             batch = self._run(person, rng)
             agree = np.all([batch.holding(b) == is_in for b, is_in in self._given.items()], axis=0)
-            met += np.count_nonzero(agree)
+            met += int(agree.sum())
             chosen = rng.permutation(np.flatnonzero(agree))[: self.simulations - len(kept)]
             kept += map(batch.positions, chosen.tolist())
             blocks = max(blocks, batch.blocks, key=len)

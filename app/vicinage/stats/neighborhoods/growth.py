@@ -197,7 +197,7 @@ def _settle_ring(
 ) -> None:
     """Where no term looks at the drawing so far, a block can be decided before it is reached."""
     values, links, ends, willing, included = scratch
-    start, end = np.uint32(ends[ring - 1, 0]), np.uint32(ends[ring, 0])
+    start, end = int(ends[ring - 1, 0]), int(ends[ring, 0])
     # Four blocks at a time share each load of weights, and keep the processor's adders busy.
     for a in range(start, end, 4):
         b, c, d = min(a + 1, end - 1), min(a + 2, end - 1), min(a + 3, end - 1)

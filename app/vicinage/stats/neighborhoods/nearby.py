@@ -94,7 +94,7 @@ class Guides:
         """`own` is the drawing to leave out, or -1."""
         _, found = self._tree.query(self._xy[home], GUIDES + 1)
         nearest = np.asarray(found, dtype=np.int32)
-        return nearest[(nearest < self._tree.n) & (nearest != own)][:GUIDES]
+        return np.extract((nearest < self._tree.n) & (nearest != own), nearest)[:GUIDES]
 
 
 @njit(cache=True, nogil=True)

@@ -59,7 +59,7 @@ def predict(
         counts = simulations.counts()
         best = best_map(forecast.blockmap.graph, simulations, counts)
         listed = np.flatnonzero((counts >= least) | best)
-        inclusion = {
+        inclusion: dict[str, NDArray[np.generic]] = {
             "geoid": simulations.blocks[listed],
             "probability": counts[listed] / simulations.count,
             "best": best[listed].view(np.int8),

@@ -44,7 +44,7 @@ class Simulations:
 
     def holding(self, block: int) -> NDArray[np.bool_]:
         """For each simulation, whether it holds the block."""
-        return self.tally((self.blocks == block).astype(np.int32), 2)[1] > 0
+        return self.tally(np.asarray(self.blocks == block, dtype=np.int32), 2)[1, :] > 0
 
     def counts(self) -> Indices:
         """For each position, the simulations that hold it."""
