@@ -7,6 +7,7 @@ from vicinage.errors import InvalidInput, VicinageError
 from vicinage.files.identifying import identifying_columns
 from vicinage.files.qualtrics import read_responses
 from vicinage.files.tables import read_table
+from vicinage.studies.traits import TraitRule, derive_traits
 
 RULES = {
     "race": [
@@ -146,6 +147,13 @@ def test_answers_are_mapped_once_for_every_upload(visit, client, study, load, tm
         client.map_traits(study, {"party": {"column": "Q1", "values": {"Yes": "Dem"}}})
     with pytest.raises(InvalidInput, match="'Q9', which was not imported"):
         client.map_traits(study, {"age": {"column": "Q9"}})
+
+
+def test_a_rule_leaves_an_imported_trait_to_those_who_were_not_asked():
+    answers = pd.DataFrame({"Party": ["Republican"] * 3, "Q1": ["Left", "Unsure", None]})
+    rule = TraitRule(column="Q1", values={"Left": "Democrat", "Unsure": None})
+    party = derive_traits(answers, {"party": rule})["party"]
+    assert party.fillna("").tolist() == ["Democrat", "", "Republican"]
 
 
 def test_decimal_commas_and_standard_names_are_understood(visit, client, study, load, tmp_path):

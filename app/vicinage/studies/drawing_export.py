@@ -13,6 +13,17 @@ from vicinage.studies.drawings import Selection
 from vicinage.studies.studies import design_of
 from vicinage.studies.traits import LEVELS, each_rule
 
+_STANDARD_TRAITS = {
+    "race": "Race or Hispanic origin.",
+    "party": "Party.",
+    "education": "Whether they have a college degree.",
+    "homeowner": "1 if they own their home.",
+    "children": "1 if they have children.",
+    "retired": "1 if they are retired.",
+    "age": "Age.",
+    "income": "Income.",
+    "years_at_address": "Years lived at their home.",
+}
 _DESCRIPTIONS = {
     "id": "The respondent's id.",
     "home": "The GEOID of the home block.",
@@ -58,7 +69,9 @@ def export_table(selection: Selection, blockmap: BlockMap) -> pd.DataFrame:
 
 
 def codebook(table: pd.DataFrame, study: Study) -> pd.DataFrame:
-    described = {question["name"]: question["label"] for question in study.questions}
+    described = _STANDARD_TRAITS | {
+        question["name"]: question["label"] for question in study.questions if question["label"]
+    }
     mapped: dict[str, list[str]] = {}
     for trait, rule in each_rule(rules_of(study)):
         pairs = "; ".join(f"{answer} → {value}" for answer, value in (rule.values or {}).items())
@@ -71,7 +84,7 @@ def codebook(table: pd.DataFrame, study: Study) -> pd.DataFrame:
         {
             "column": name,
             "type": _type(table[name]),
-            "description": described.get(name) or "An imported column.",
+            "description": described.get(name, "An imported column."),
             "levels": ", ".join(levels.get(name, ())),
             "missing": int(table[name].isna().sum()),
         }

@@ -14,7 +14,7 @@ SkipReason = Literal[
     "outside_area", "cannot_find_home", "too_hard", "privacy", "other", "no_webgl", "unavailable"
 ]
 VisitStatus = Literal["started", "submitted", "skipped"]
-BlockIndex = Annotated[int, Field(ge=0, lt=2**31)]
+BlockIndex = Annotated[int, Field(ge=0, lt=2**31, examples=[12])]
 Seconds = Annotated[float, Field(ge=0, le=1e7, description="Time spent on the page so far.")]
 PlainText = Annotated[str, Field(pattern=r"^[^\x00]*$")]
 Wording = dict[str, dict[str, str]]
@@ -51,7 +51,9 @@ class Setup(BaseModel):
 
 
 class Arrival(BaseModel):
-    id: LinkParameter = Field(None, description="The respondent's id in the survey.")
+    id: LinkParameter = Field(
+        None, description="The respondent's id in the survey.", examples=["R_1hJk9"]
+    )
     signature: LinkParameter = Field(None, description="From a personal link.")
     arm: LinkParameter = None
     preview: bool = False
@@ -60,8 +62,8 @@ class Arrival(BaseModel):
 
 
 class Position(BaseModel):
-    lon: float = Field(ge=-180, le=180)
-    lat: float = Field(ge=-90, le=90)
+    lon: float = Field(ge=-180, le=180, examples=[-73.98])
+    lat: float = Field(ge=-90, le=90, examples=[40.68])
 
 
 class Home(Position):
@@ -92,7 +94,7 @@ class OpenVisit(BaseModel):
 
 
 class TypedAddress(BaseModel):
-    text: PlainText = Field(min_length=1, max_length=200)
+    text: PlainText = Field(min_length=1, max_length=200, examples=["2001 Main St"])
 
 
 class Candidate(Position):
@@ -104,9 +106,11 @@ class Candidates(BaseModel):
 
 
 class Draft(BaseModel):
-    revision: int = Field(ge=0, lt=2**30, description="Saved only if above the stored one.")
+    revision: int = Field(
+        ge=0, lt=2**30, description="Saved only if above the stored one.", examples=[1]
+    )
     home: BlockIndex | None
-    blocks: list[BlockIndex] = Field(max_length=MAX_BLOCKS)
+    blocks: list[BlockIndex] = Field(max_length=MAX_BLOCKS, examples=[[12, 13]])
     seconds: Seconds | None = None
 
 
@@ -116,14 +120,18 @@ class Saved(BaseModel):
 
 
 class FinishedDrawing(BaseModel):
-    key: str = Field(pattern=r"^[\x21-\x7e]{8,64}$", description="The same for each resend.")
+    key: str = Field(
+        pattern=r"^[\x21-\x7e]{8,64}$",
+        description="The same for each resend.",
+        examples=["8f3a2c91d4e7"],
+    )
     home: BlockIndex
-    blocks: list[BlockIndex] = Field(max_length=MAX_BLOCKS)
+    blocks: list[BlockIndex] = Field(max_length=MAX_BLOCKS, examples=[[12, 13]])
     seconds: Seconds | None = None
 
 
 class Skip(BaseModel):
-    reason: SkipReason
+    reason: SkipReason = Field(examples=["too_hard"])
     comment: PlainText | None = Field(None, max_length=500)
     seconds: Seconds | None = None
 

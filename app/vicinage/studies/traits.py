@@ -85,6 +85,10 @@ def derive_traits(answers: pd.DataFrame, rules: TraitRules) -> pd.DataFrame:
     traits = dict(mapped.items())
     for column, values in answers.items():
         name = _standard_name(str(column))
+        if name in mapped:
+            # Those who were never asked the rule's questions keep what was imported for them.
+            asked = [rule.column for trait, rule in each_rule(rules) if trait == name]
+            traits[name] = traits[name].mask(answers.filter(asked).isna().all(axis=1), values)
         traits[f"{column}_answer" if name in traits else name] = values
     spelled = {name: _spelled(str(name), values) for name, values in traits.items()}
     return infer_numbers(pd.DataFrame(spelled, index=answers.index), text=["arm"])

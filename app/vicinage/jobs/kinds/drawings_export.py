@@ -16,7 +16,7 @@ from vicinage.studies.studies import get_study
 _SHAPES_AT_ONCE = 5000
 
 
-class ExportParameters(Parameters):
+class DrawingsExportParameters(Parameters):
     study: StudyName
     shapes: bool = False
     """Give each drawing's polygon too, for GeoJSON, GeoPackage and GeoParquet."""
@@ -27,7 +27,7 @@ class ExportParameters(Parameters):
     """Include excluded drawings, each with its reason."""
 
 
-def run(parameters: ExportParameters, context: JobContext) -> Result:
+def run(parameters: DrawingsExportParameters, context: JobContext) -> Result:
     session = context.session
     study = get_study(session, parameters.study)
     context.progress(0, "Loading the drawings")
@@ -55,7 +55,7 @@ def run(parameters: ExportParameters, context: JobContext) -> Result:
     return Result(outputs, {"drawings": len(drawings), "left_out": selection.left_out})
 
 
-def is_long(parameters: ExportParameters, session: Session) -> bool:
+def is_long(parameters: DrawingsExportParameters, session: Session) -> bool:
     study = get_study(session, parameters.study)
     return parameters.shapes and count_respondents(session, study).submitted > _SHAPES_AT_ONCE
 
@@ -64,7 +64,7 @@ KIND = JobKind(
     name="drawings_export",
     title="Export drawings",
     description="One row for each respondent, with their drawing and traits, and a codebook.",
-    parameters=ExportParameters,
+    parameters=DrawingsExportParameters,
     example={"study": "demo"},
     outputs=[
         Output("drawings", "The drawings, as lists of GEOIDs.", personal=True),

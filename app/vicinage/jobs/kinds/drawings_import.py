@@ -15,11 +15,11 @@ class Source(Parameters):
     """A table that lists GEOIDs, or polygons with a home. It is deleted once it has been read."""
 
 
-class ImportParameters(Layout, Source):
+class DrawingsImportParameters(Layout, Source):
     pass
 
 
-def run(parameters: ImportParameters, context: JobContext) -> Result:
+def run(parameters: DrawingsImportParameters, context: JobContext) -> Result:
     from vicinage.studies.drawing_import import import_drawings
 
     study = get_study(context.session, parameters.study)
@@ -47,7 +47,7 @@ KIND = JobKind(
     name="drawings_import",
     title="Import drawings",
     description="Add drawings made elsewhere to a study. Other columns become respondents' traits.",
-    parameters=ImportParameters,
+    parameters=DrawingsImportParameters,
     example={"study": "demo", "file": "drawings.csv"},
     outputs=[Output("report", "Each row that was changed or refused, and why.", personal=True)],
     run=run,
