@@ -53,7 +53,8 @@ class BlockGraph:
         members = np.unique(np.asarray(blocks, dtype=np.int32))
         if len(members) == 0:
             return []
-        _, labels = connected_components(self.matrix[members][:, members], directed=False)
+        within = self.matrix[members][:, members].astype(np.float64)
+        _, labels = connected_components(within, directed=False)
         ends = np.cumsum(np.bincount(labels))[:-1]
         pieces = np.split(members[np.argsort(labels, kind="stable")], ends)
         return sorted(pieces, key=len, reverse=True)

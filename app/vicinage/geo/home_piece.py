@@ -26,7 +26,7 @@ class HomePieces:
         return piece
 
 
-@njit(cache=True, nogil=True)  # type: ignore[untyped-decorator]
+@njit(cache=True, nogil=True)
 def _reach(
     indptr: Indices, indices: Indices, unreached: NDArray[np.bool_], home: int, size: int
 ) -> None:

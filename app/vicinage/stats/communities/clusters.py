@@ -62,12 +62,12 @@ def cluster_drawings(
 def _sums(rows: Rows, labels: Labels) -> Rows:
     """The sum of each label's rows."""
     ones = np.ones(len(labels), dtype=np.float32)
-    return (sparse.csr_array((ones, (labels, np.arange(len(labels))))) @ rows).tocsr()
+    return Rows(Rows((ones, (labels, np.arange(len(labels))))) @ rows)
 
 
 def _means(rows: Rows, labels: Labels) -> Rows:
     weights = 1 / np.maximum(np.bincount(labels), 1).astype(np.float32)
-    return (sparse.diags_array(weights) @ _sums(rows, labels)).tocsr()
+    return Rows(sparse.diags_array(weights) @ _sums(rows, labels))
 
 
 def _best(similarities: Rows) -> tuple[Labels, NDArray[np.float32]]:

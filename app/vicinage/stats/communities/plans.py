@@ -57,14 +57,14 @@ def race_shares(blockmap: BlockMap, homes: Indices) -> Numbers:
         return np.zeros((len(homes), len(RACES)))
     total, *named = blockmap.attributes[columns].to_numpy(np.float64)[homes].T
     counts = np.column_stack([*named, np.maximum(total - sum(named), 0)])
-    return counts / np.maximum(counts.sum(axis=1, keepdims=True), 1e-12)
+    return np.asarray(counts / np.maximum(counts.sum(axis=1, keepdims=True), 1e-12))
 
 
 def race_indicators(races: "pd.Series[str]") -> Numbers:
     """Residents × RACES. Any other answer is Other, and no answer is in no group."""
     given = races.astype("str").str.casefold()
     named = np.column_stack([given == race.casefold() for race in RACES[:-1]])
-    return np.column_stack([named, given.notna() & ~named.any(axis=1)]).astype(np.float64)
+    return np.column_stack([named, given.notna().to_numpy() & ~named.any(axis=1)]).astype(np.float64)
 
 
 def people_by_district(
@@ -74,13 +74,13 @@ def people_by_district(
     blocks = np.flatnonzero((plan.assignment >= 0) & (people > 0))
     shape = (len(people), len(plan.districts))
     districts = sparse.csr_array((people[blocks], (blocks, plan.assignment[blocks])), shape=shape)
-    return (membership(communities, len(people)) @ districts).tocsr()
+    return sparse.csr_array(membership(communities, len(people)) @ districts)
 
 
 def splits(communities: Drawings, plan: Plan, people: Numbers) -> pd.DataFrame:
     """A row for each community that has people within the plan."""
     parts = people_by_district(communities, plan, people)
-    totals, largest = parts.sum(axis=1), parts.max(axis=1).toarray().ravel()
+    totals, largest = np.ravel(parts.sum(axis=1)), parts.max(axis=1).toarray().ravel()
     table = communities.respondents.assign(
         people=totals,
         parts=np.diff(parts.indptr),
@@ -126,7 +126,9 @@ def retention_table(
         inside = np.flatnonzero(district >= 0)
         cells = (np.r_[np.zeros(len(inside), int), district[inside] + 1], np.r_[inside, inside])
         shape = (len(plan.districts) + 1, len(district))
-        total = sparse.csr_array((np.ones(2 * len(inside)), cells), shape=shape)
+        total: sparse.csr_array[np.float64] = sparse.csr_array(
+            (np.ones(2 * len(inside)), cells), shape=shape
+        )
         weights, shares = retention.weights, retention.shares[:, :, position]
         with np.errstate(invalid="ignore", divide="ignore"):
             residents = total @ weights
