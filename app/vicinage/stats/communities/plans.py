@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -64,7 +65,9 @@ def race_indicators(races: "pd.Series[str]") -> Numbers:
     """Residents × RACES. Any other answer is Other, and no answer is in no group."""
     given = races.astype("str").str.casefold()
     named = np.column_stack([given == race.casefold() for race in RACES[:-1]])
-    return np.column_stack([named, given.notna().to_numpy() & ~named.any(axis=1)]).astype(np.float64)
+    return np.column_stack([named, given.notna().to_numpy() & ~named.any(axis=1)]).astype(
+        np.float64
+    )
 
 
 def people_by_district(
@@ -80,7 +83,8 @@ def people_by_district(
 def splits(communities: Drawings, plan: Plan, people: Numbers) -> pd.DataFrame:
     """A row for each community that has people within the plan."""
     parts = people_by_district(communities, plan, people)
-    totals, largest = np.ravel(parts.sum(axis=1)), parts.max(axis=1).toarray().ravel()
+    totals: Numbers = parts.sum(axis=1)
+    largest = parts.max(axis=1).toarray().ravel()
     table = communities.respondents.assign(
         people=totals,
         parts=np.diff(parts.indptr),
@@ -112,6 +116,13 @@ def drawn_retention(drawings: Drawings, blockmap: BlockMap, plans: Sequence[Plan
     return Retention(drawings.homes, [EVERYONE, *RACES], weights, by_group)
 
 
+def _district_totals(plan: Plan, homes: Indices, values: Numbers) -> Numbers:
+    """A row for all districts together, and then one for each."""
+    district, totals = plan.assignment[homes], np.zeros((len(plan.districts), values.shape[1]))
+    np.add.at(totals, district[district >= 0], values[district >= 0])
+    return np.vstack([totals.sum(axis=0), totals])
+
+
 def retention_table(
     retention: Retention, plans: Sequence[Plan], fewest: int | None
 ) -> pd.DataFrame:
@@ -122,21 +133,15 @@ def retention_table(
     """
     tables = []
     for position, plan in enumerate(plans):
-        district = plan.assignment[retention.homes]
-        inside = np.flatnonzero(district >= 0)
-        cells = (np.r_[np.zeros(len(inside), int), district[inside] + 1], np.r_[inside, inside])
-        shape = (len(plan.districts) + 1, len(district))
-        total: sparse.csr_array[np.float64] = sparse.csr_array(
-            (np.ones(2 * len(inside)), cells), shape=shape
-        )
+        total = partial(_district_totals, plan, retention.homes)
         weights, shares = retention.weights, retention.shares[:, :, position]
         with np.errstate(invalid="ignore", divide="ignore"):
-            residents = total @ weights
-            mean = total @ (weights * shares) / residents
+            residents = total(weights)
+            mean = total(weights * shares) / residents
             columns = {"residents": residents, "share": mean}
             if fewest:
-                effective = residents**2 / (total @ weights**2)
-                variance = np.maximum(total @ (weights * shares**2) / residents - mean**2, 0)
+                effective = residents**2 / total(weights**2)
+                variance = np.maximum(total(weights * shares**2) / residents - mean**2, 0)
                 columns["standard_error"] = np.sqrt(variance / (effective - 1))
                 hidden = np.where(np.fmin(residents, effective) >= fewest - 1e-9, 1, np.nan)
                 columns = {name: values * hidden for name, values in columns.items()}

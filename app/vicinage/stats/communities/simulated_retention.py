@@ -53,7 +53,7 @@ def simulated_retention(
 
     def kept(home: int, traits: Numbers, rng: np.random.Generator) -> Numbers:
         simulated = simulator.run(home, simulator.newcomers(traits, 1, rng), rng)
-        held, shares = people[simulated.blocks], []
+        held, shares = people[simulated.blocks].astype(np.float32), []
         for plan in plans:
             district = plan.assignment[simulated.blocks]
             own = simulated.totals(held * (district == plan.assignment[home]))
