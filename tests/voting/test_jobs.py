@@ -24,7 +24,7 @@ def generated(stack, tmp_path_factory):
 def test_files_to_estimates(generated):
     folder, record = generated
     estimates = pd.read_csv(folder / "mrp" / "estimates.csv")
-    assert record["diagnostics_passed"]
+    assert record["diagnostics_passed"], record["diagnostics"]
     assert list(estimates)[:7] == ["area", "group", "mean", "lower", "upper", "voters", "n"]
     votes = (estimates["mean"] * estimates["voters"]).groupby(estimates["area"]).sum()
     results = pd.read_csv(folder / "results.csv")

@@ -124,6 +124,7 @@ def test_tables_that_cannot_all_hold_fail_a_diagnostic(electorate, folder):
         "tables": ["a.csv", "b.csv", "c.csv", "education.csv"],
         "votes": None,
         "turnout": None,
+        "turnout_rates": None,
     }
     diagnostic = population_of(folder, electorate.mrp_parameters() | changes).diagnostics()[0]
     assert not diagnostic.passed

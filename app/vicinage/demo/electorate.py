@@ -65,7 +65,7 @@ class Electorate:
         }
 
     def mrp_parameters(self) -> dict[str, Any]:
-        national = self.cells.groupby("race")[["voters", "gold"]].sum()
+        national = self.cells.groupby("race")[["adults", "voters", "gold"]].sum()
         return {
             "survey": "survey.csv",
             "tables": ["age_sex_race.csv", "education.csv"],
@@ -78,6 +78,7 @@ class Electorate:
             "areas": "results.csv",
             "votes": "voters",
             "turnout": "voted",
+            "turnout_rates": {"values": (national["voters"] / national["adults"]).to_dict()},
             "outcome": "vote",
             "yes": CHOICES[:1],
             "yes_label": CHOICES[0],
