@@ -26,7 +26,7 @@ LISTS = {"/api/v1/studies", "/api/v1/files", "/api/v1/jobs", "/api/v1/keys"}
 FOR_ANY_RESEARCHER = {
     *(f"GET {path}" for path in LISTS),
     *(f"POST /api/v1/{path}" for path in ("studies", "files", "keys", "sign-out")),
-    *(f"GET /api/v1/{path}" for path in ("me", "kinds", "kinds/{name}", "workers")),
+    *(f"GET /api/v1/{path}" for path in ("me", "kinds", "kinds/{name}", "workers", "forms/study")),
     "PUT /api/v1/me/password",
 }
 BODIES = {
@@ -34,6 +34,11 @@ BODIES = {
     "exclusions": {"ids": ["visitor"], "reason": "none"},
     "picks": {"id": "visitor", "submission": None},
     "deletions": {"ids": ["visitor"]},
+    "address": {"text": "1 Main St"},
+    "locate": {"lon": -74, "lat": 40.7},
+    "draft": {"revision": 1, "home": 0, "blocks": [0]},
+    "submissions": {"key": "0123456789abcdef", "home": 0, "blocks": [0]},
+    "skip": {"reason": "too_hard"},
 }
 
 

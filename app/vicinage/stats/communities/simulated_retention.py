@@ -1,8 +1,10 @@
 """How much of a simulated resident's neighborhood lies in their own district."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from vicinage.geo.graph import Indices
 from vicinage.progress import Progress, silent
@@ -51,14 +53,16 @@ def simulated_retention(
     count = int(np.clip(_SIMULATIONS // len(homes), _FEWEST_RESIDENTS, _MOST_RESIDENTS))
     step = _RESIDENTS_AT_ONCE // count
 
+    reached = [(people * (plan.assignment >= 0)).astype(np.float32) for plan in plans]
+
+    @lru_cache(maxsize=8 * len(plans))
+    def people_in(plan: Plan, district: int) -> NDArray[np.float32]:
+        return np.asarray(people * (plan.assignment == district), dtype=np.float32)
+
     def kept(home: int, traits: Numbers, rng: np.random.Generator) -> Numbers:
-        simulated = simulator.run(home, simulator.newcomers(traits, 1, rng), rng)
-        held, shares = people[simulated.blocks].astype(np.float32), []
-        for plan in plans:
-            district = plan.assignment[simulated.blocks]
-            own = simulated.totals(held * (district == plan.assignment[home]))
-            shares.append(own_share(own, simulated.totals(held * (district >= 0))))
-        return np.column_stack(shares)
+        totals = simulator.run(home, simulator.newcomers(traits, 1, rng), rng).totals
+        own = [totals(people_in(plan, plan.assignment[home])) for plan in plans]
+        return own_share(np.column_stack(own), np.column_stack([totals(each) for each in reached]))
 
     def chunk(position: int) -> tuple[Numbers, Numbers]:
         some = homes[position * step : (position + 1) * step]
