@@ -104,7 +104,7 @@ def test_respondents_what_ifs_and_two_fits(client, blockmap, fit, local, homes):
     exact = {"seed": 1, "min_probability": 0, "simulations": 2000}
     plain = client.run("predict", fit=fit, homes=homes[:1], **exact)
     reference = plain.table("inclusion").set_index("geoid")["probability"]
-    near, far = blockmap.geoids[[301, 303]].tolist()
+    near, far = blockmap.geoids[[301, 326]].tolist()
     for what_if in (
         {"traits": {"Race": "black", "homeowner": 0}},
         {"changes": {near: {"white": 0}}},
@@ -222,8 +222,9 @@ def test_a_whole_city_survives_a_lost_worker(stack, client, database, blockmap, 
     job = client.submit("consensus", blocks="all", **parameters)
     parts = select(func.count()).where(JobPart.job_id == job.id)
     wait_until(lambda: database.scalar(parts) >= 2)
-    for process in psutil.Process(stack.pids["worker-long"]).children():
-        os.kill(process.pid, signal.SIGKILL)
+    for server in psutil.Process(stack.pids["worker"]).children():
+        for process in server.children():
+            os.kill(process.pid, signal.SIGKILL)
     job.wait()
     assert database.get(Job, job.id).lost_attempts == 1
 

@@ -1,4 +1,4 @@
-"""The compiled loop that grows simulated neighborhoods, 32 at a time, from one home."""
+"""The compiled loop that grows simulated neighborhoods from one home, 32 at a time."""
 
 from typing import NamedTuple
 

@@ -37,12 +37,13 @@ NEARBY_TERMS = (
     "sqrt_recent_exclusions",
     "others_x_recent_exclusions",
 )
-GUIDES = 32
+GUIDES = LANES
 """One bit each in a word."""
 
 # Chosen by cross-validation. None has a unit, so none depends on the size of a city's blocks.
-_WEIGHT_OF_NONE = 0.3
+_WEIGHT_OF_NONE = 0.6
 _MOST_WEIGHT = 3.0
+_POWER_OF_LIKENESS = 1.5
 _KEPT_IF_WRONGLY_OUT = 0.95
 _KEPT_IF_WRONGLY_IN = 0.85
 _KEPT_BY_NONE = 0.9
@@ -115,6 +116,24 @@ def focus(nearby: Nearby, search: RingSearch, candidates: Indices) -> None:
         nearby.guides[slot] = guide
         for block in drawn:
             nearby.holders[block] |= np.uint32(1 << slot)
+    if first > 1:
+        _favor_the_typical(nearby, first)
+
+
+@njit(cache=True, nogil=True)
+def _favor_the_typical(nearby: Nearby, count: int) -> None:
+    """Move weight to the guides that most resemble the rest, by their mean F1."""
+    guides, priors = nearby.guides[:count], nearby.priors[:count]
+    sizes = nearby.indptr[guides + 1] - nearby.indptr[guides]
+    shared, likeness = np.empty(GUIDES, dtype=np.float32), np.empty(count)
+    for slot, guide in enumerate(guides):
+        overlaps = choose(0, 0.0, 0.0)
+        for block in nearby.blocks[nearby.indptr[guide] : nearby.indptr[guide + 1]]:
+            overlaps += choose(nearby.holders[block], 1.0, 0.0)
+        store(shared, 0, overlaps)
+        likeness[slot] = np.sum(priors * shared[:count] / (sizes + sizes[slot]))
+    favored = priors * likeness**_POWER_OF_LIKENESS
+    priors[:] = favored * (priors.sum() / favored.sum())
 
 
 @njit(cache=True, nogil=True)
@@ -125,7 +144,8 @@ def _prior(nearby: Nearby, xy: NDArray[np.float64], home: int, guide: int, drawn
     for block in drawn:
         reach = max(reach, (xy[block, 0] - x) ** 2 + (xy[block, 1] - y) ** 2)
     apart = (xy[home, 0] - x) ** 2 + (xy[home, 1] - y) ** 2
-    return float(min(nearby.typical_size / len(drawn), _MOST_WEIGHT) / (1 + apart / reach))
+    smallness = min(np.sqrt(nearby.typical_size / len(drawn)), _MOST_WEIGHT)
+    return float(smallness / (1 + apart / reach))
 
 
 @inner_step
