@@ -44,7 +44,7 @@ def main() -> None:
         training = {"study": "benchmark", "model": "baseline", "where": {"split": "train"}}
         seconds = statistics.median(fit(client, training).record["seconds"] for _ in range(7))
         peer = lme4_seconds(client, training, 1 if quick else 3)
-        with harness.peak_memory(stack.pids["worker-short"], stack.pids["worker-long"]) as peak:
+        with harness.peak_memory(stack.pids["worker"]) as peak:
             large = fit(client, {"study": "all", "model": "baseline"})
 
     size = f"{large.summary['respondents']:,} drawings, {large.summary['rows']:,} rows"

@@ -95,7 +95,7 @@ def test_recovers_from_being_killed_and_ends_the_orphans(own):
     orphans = descendants(own)
     own.kill()
     # This leaves a worker's children with no parent to be found by.
-    psutil.Process(own.pids["worker-short"]).kill()
+    psutil.Process(own.pids["worker"]).kill()
     assert any(map(is_alive, orphans))
     own.start(wait_for_workers=False)
     assert not any(map(is_alive, orphans))
@@ -160,7 +160,7 @@ def test_a_failed_fetch_says_what_to_do(unstarted):
 def test_uses_the_servers_it_is_given(own):
     servers = {"VICINAGE_DATABASE_URL": own.database_url, "VICINAGE_BROKER_URL": own.broker_url}
     with Stack(environment=servers) as guest:
-        assert guest.pids.keys() == {"api", "worker-short", "worker-long"}
+        assert guest.pids.keys() == {"api", "worker"}
         assert "kept" in guest.run("key", "list").stdout
         assert own.password not in guest.output
     assert own.is_healthy()

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import httpx
@@ -109,7 +109,7 @@ class Stack:
             try:
                 wait_until(self.has_workers, 300)
             except AssertionError as error:
-                error.add_note(Home(self.home).log_excerpt("worker-long"))
+                error.add_note(Home(self.home).log_excerpt("worker"))
                 raise
         return self
 
@@ -139,10 +139,15 @@ class Stack:
             return False
 
     def has_workers(self):
-        """Whether the current worker processes have loaded and announced themselves."""
+        """Whether the current worker has loaded the models, and serves both queues."""
         reply = self.http.get("/api/v1/workers", headers={"Authorization": f"Bearer {self.key}"})
-        announced = {worker["name"].split("@")[0] for worker in reply.json()["workers"]}
-        return announced >= {f"{queue}-{self.pids[f'worker-{queue}']}" for queue in QUEUES}
+        announced = {worker["name"].split("@")[0] for worker in reply.json().get("workers", [])}
+        with suppress(psutil.NoSuchProcess):
+            servers = psutil.Process(self.pids["worker"]).children()
+            return all(
+                any(f"{queue}-{one.pid}" in announced for one in servers) for queue in QUEUES
+            )
+        return False
 
     def run(self, *arguments, check=True, cwd=None, **options):
         """Run a `vicinage` command against this stack. Its output is captured as text."""
@@ -173,7 +178,7 @@ class Stack:
 
     @property
     def pids(self):
-        """By service: postgres, valkey, api, worker-short and worker-long."""
+        """By service: postgres, valkey, api and worker."""
         entries = json.loads(Home(self.home).processes.read_text())
         return {name: entry["pid"] for name, entry in entries.items()}
 

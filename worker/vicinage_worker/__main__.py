@@ -1,50 +1,59 @@
-"""`python -m vicinage_worker QUEUE [SLOTS]` serves one queue."""
+"""`python -m vicinage_worker [QUEUE [SLOTS]]` serves one queue, or both for `all`.
 
+Loading the models takes seconds, and compiling them after an install much longer. This process
+does it once and then forks a server for each queue. Until then, stand-ins run the other jobs.
+"""
+
+import gc
+import multiprocessing
 import os
-import socket
+import signal
 import sys
-from typing import Any
+import time
+from multiprocessing.process import BaseProcess
 
-from celery import signals
-
-from vicinage.jobs import broker
+from vicinage.db.jobs import Queue
+from vicinage.jobs.broker import QUEUES
 from vicinage.jobs.execution import clean_scratch
 from vicinage.jobs.registry import KINDS
-from vicinage_worker.app import app
+from vicinage_worker.app import serve
 
-# Respondents' requests come first when the cores are busy.
-_NICENESS = {"short": 5, "long": 10}
+_NICENESS = 5
+"""Respondents' requests come first when the cores are busy."""
 
 
-def main(queue_name: str, slots: str = "") -> None:
-    [queue] = [queue for queue in broker.QUEUES if queue == queue_name]
-    default_slots = max(len(os.sched_getaffinity(0)), 2) if queue == "long" else 2
-    worker = broker.Worker(
-        f"{queue}-{os.getpid()}@{socket.gethostname()}", queue, int(slots or default_slots)
-    )
-    os.nice(_NICENESS[queue])
+def main(queue_name: str = "all", slots: str = "") -> None:
+    queues = [queue for queue in QUEUES if queue_name in (queue, "all")]
+    warm_ups = dict.fromkeys(kind.warm_up for kind in KINDS.values() if kind.warm_up)
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda *_: sys.exit())
+    os.nice(_NICENESS)
     clean_scratch()
-    for warm_up in dict.fromkeys(kind.warm_up for kind in KINDS.values() if kind.warm_up):
-        warm_up()
+    try:
+        stand_ins = [_fork(queue, slots, warm=False) for queue in queues if warm_ups]
+        for warm_up in warm_ups:
+            warm_up()
+        # Each finishes the jobs that it has begun.
+        for stand_in in stand_ins:
+            stand_in.terminate()
+        servers = {_fork(queue, slots, warm=True) for queue in queues}
+        while servers <= set(multiprocessing.active_children()):
+            time.sleep(0.2)
+        sys.exit("A queue's server has stopped.")
+    finally:
+        for child in multiprocessing.active_children():
+            child.terminate()
 
-    @signals.worker_ready.connect(weak=False)
-    def announce(sender: Any, **_: object) -> None:
-        broker.announce(worker)
-        sender.timer.call_repeatedly(broker.ANNOUNCE_SECONDS, broker.announce, (worker,))
 
-    app.worker_main(
-        [
-            "--quiet",
-            "worker",
-            f"--queues={queue}",
-            f"--concurrency={worker.slots}",
-            f"--hostname={worker.name}",
-            "--loglevel=INFO",
-            "--without-gossip",
-            "--without-mingle",
-            "--without-heartbeat",
-        ]
+def _fork(queue: Queue, slots: str, *, warm: bool) -> BaseProcess:
+    default_slots = max(len(os.sched_getaffinity(0)), 2) if queue == "long" else 2
+    # A collection would otherwise walk every library's objects, and copy the pages they share.
+    gc.freeze()
+    process = multiprocessing.get_context("fork").Process(
+        target=serve, args=(queue, int(slots or default_slots), warm)
     )
+    process.start()
+    return process
 
 
 if __name__ == "__main__":

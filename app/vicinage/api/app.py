@@ -1,6 +1,7 @@
 """Assembles the HTTP service."""
 
 import asyncio
+import gc
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -8,7 +9,7 @@ from importlib.metadata import version
 
 from fastapi import FastAPI
 
-from vicinage.api import errors, health, pages
+from vicinage.api import errors, health, metrics, pages, traffic
 from vicinage.api.guard import Guard
 from vicinage.api.public import geographies as public_geographies
 from vicinage.api.public import page, tiles, visits
@@ -19,7 +20,9 @@ from vicinage.api.research import (
     communities,
     consensus,
     files,
+    forms,
     geographies,
+    health_map,
     jobs,
     keys,
     outputs,
@@ -37,6 +40,7 @@ _ROUTERS = (
     visits.router,
     page.router,
     health.router,
+    metrics.router,
     public_geographies.router,
     geographies.router,
     studies.router,
@@ -47,6 +51,8 @@ _ROUTERS = (
     accounts.router,
     keys.router,
     files.router,
+    forms.router,
+    health_map.router,
     jobs.router,
     outputs.router,
     consensus.router,
@@ -59,7 +65,11 @@ _ROUTERS = (
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     stopped = threading.Event()
     threading.Thread(target=sweep_until, args=(stopped,), daemon=True).start()
+    sharing = asyncio.create_task(traffic.keep_sharing(app.state.traffic))
+    # A full collection would walk every library's objects, while all requests wait.
+    gc.freeze()
     yield
+    sharing.cancel()
     stopped.set()
 
 
@@ -79,6 +89,8 @@ def create_app() -> FastAPI:
     app.state.tiles = TileCache(app.state.connection_slots)
     errors.handle_errors(app)
     app.add_middleware(Guard)
+    app.state.traffic = traffic.Counts(float)
+    app.add_middleware(traffic.CountRequests, app.state.traffic)
     for router in _ROUTERS:
         app.include_router(router)
     app.mount("/static", pages.Assets(directory=pages.STATIC, check_dir=False))

@@ -1,6 +1,8 @@
 """Commands that run the service: all of it on one machine, or its parts in a deployment."""
 
 import os
+import signal
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -37,14 +39,46 @@ def migrate() -> None:
 
 @commands.command()
 def admin(name: Annotated[str, typer.Argument()] = "admin") -> None:
-    """Create a deployment's administrator, or reset one's password, and print the password."""
-    from vicinage.db.connection import transaction
-    from vicinage.stack.administrator import reset_administrator
+    """Create an administrator, or reset one's password, and print the password."""
+    from sqlalchemy.orm import Session
 
-    migrate()
-    with transaction() as session:
-        _, password = reset_administrator(session, name)
+    from vicinage.stack import servers
+    from vicinage.stack.administrator import reset_administrator
+    from vicinage.stack.local_database import database
+
+    with database() as url:
+        servers.migrate(url)
+        with servers.first_contact(url) as connection, Session(connection) as session:
+            _, password = reset_administrator(session, name)
+            session.flush()
     print(password)
+
+
+@commands.command()
+def backup(file: Path) -> None:
+    """Save everything in one file: studies, drawings, results, accounts and keys.
+
+    It reads the database at VICINAGE_DATABASE_URL, or else the one under VICINAGE_HOME, running
+    or not. The file shows where respondents live, so keep it as safe as the server.
+    """
+    from vicinage.stack.backup import back_up
+
+    _clean_up_if_terminated()
+    back_up(file)
+    print(f"Saved {_database_place()} as {file} ({file.stat().st_size / 1e6:,.1f} MB).")
+
+
+@commands.command()
+def restore(file: Annotated[Path, typer.Argument(exists=True, dir_okay=False)]) -> None:
+    """Load a backup into a new or unused database. It never overwrites data."""
+    from vicinage.stack.backup import restore
+
+    _clean_up_if_terminated()
+    restore(file)
+    print(
+        f"Restored {file} into {_database_place()}. Passwords and keys are those of the backup;"
+        " `vicinage admin` makes a new password."
+    )
 
 
 @commands.command()
@@ -66,14 +100,28 @@ def worker(
     queue: Annotated[str | None, typer.Option(help="Serve only `short` or only `long`.")] = None,
     slots: Annotated[int | None, typer.Option(min=1, help="Jobs at once in each queue.")] = None,
 ) -> None:
-    """Run a deployment's workers: one for short jobs and one for long ones."""
-    from vicinage.stack.application import QUEUES, run_together, worker_command
+    """Run a deployment's worker, with separate slots for short jobs and long ones."""
+    from vicinage.stack.application import QUEUES, worker_command
 
     if queue and queue not in QUEUES:
         raise InvalidInput(f"There is no queue named {queue}. Choose {' or '.join(QUEUES)}.")
     _require_servers()
-    queues = [queue] if queue else QUEUES
-    raise typer.Exit(run_together([worker_command(name, slots) for name in queues]))
+    command = worker_command(queue or "all", slots)
+    os.execv(command[0], command)
+
+
+def _clean_up_if_terminated() -> None:
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) == signal.SIG_DFL:  # Not under nohup.
+            signal.signal(number, signal.default_int_handler)
+
+
+def _database_place() -> str:
+    from vicinage.settings import settings
+
+    if settings().database_url:
+        return "the database at VICINAGE_DATABASE_URL"
+    return f"the database under {settings().home}"
 
 
 def _require_servers() -> None:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from alembic import command
 from alembic.config import Config
+from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, func, select
 
 from vicinage.db.connection import connect
@@ -12,12 +13,19 @@ _PACKAGE = Path(__file__).parents[1]
 _MIGRATION_LOCK = 1
 
 
-def configure(connection: Connection) -> Config:
+def _folder() -> Path:
     # A wheel holds the migrations inside the package; a checkout has them at its top.
     packaged = _PACKAGE / "migrations"
-    folder = packaged if packaged.is_dir() else _PACKAGE.parents[1] / "migrations"
+    return packaged if packaged.is_dir() else _PACKAGE.parents[1] / "migrations"
+
+
+def known_revisions() -> set[str]:
+    return {script.revision for script in ScriptDirectory(_folder()).walk_revisions()}
+
+
+def configure(connection: Connection) -> Config:
     config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(folder).replace("%", "%%"))
+    config.set_main_option("script_location", str(_folder()).replace("%", "%%"))
     return config
 
 

@@ -45,7 +45,7 @@ def _sender() -> Celery:
 
 
 @cache
-def _valkey() -> Redis:
+def valkey() -> Redis:
     return Redis.from_url(
         settings().broker_url,
         socket_connect_timeout=_TIMEOUT,
@@ -65,14 +65,14 @@ def send(task: str, queue: Queue, *arguments: str | int) -> None:
 def queue_lengths() -> dict[Queue, int] | None:
     """None while the broker is down."""
     try:
-        return {queue: _valkey().llen(queue) for queue in QUEUES}
+        return {queue: valkey().llen(queue) for queue in QUEUES}
     except RedisError:
         return None
 
 
 def announce(worker: Worker) -> None:
     try:
-        _valkey().set(
+        valkey().set(
             _WORKER_KEY + worker.name, json.dumps(asdict(worker)), ex=3 * ANNOUNCE_SECONDS
         )
     except RedisError:
@@ -81,8 +81,8 @@ def announce(worker: Worker) -> None:
 
 def live_workers() -> list[Worker]:
     try:
-        keys = sorted(_valkey().scan_iter(f"{_WORKER_KEY}*"))
-        entries = cast(list[bytes | None], _valkey().mget(keys)) if keys else []
+        keys = sorted(valkey().scan_iter(f"{_WORKER_KEY}*"))
+        entries = cast(list[bytes | None], valkey().mget(keys)) if keys else []
     except RedisError:
         return []
     return [Worker(**json.loads(entry)) for entry in entries if entry]

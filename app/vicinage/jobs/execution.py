@@ -12,11 +12,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import psutil
-from sqlalchemy import select
+from sqlalchemy import select, update
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
-from vicinage.db.connection import new_session
+from vicinage.db.connection import new_session, transaction
 from vicinage.db.jobs import Job
 from vicinage.diagnostics import Diagnostic
 from vicinage.errors import TooLarge, VicinageError
@@ -55,6 +55,20 @@ def run_job(job_id: str) -> None:
                     " Vicinage: please report it, with the traceback from the worker's log."
                 )
             )
+
+
+def run_job_unless_compiled(job_id: str) -> None:
+    """A job that needs the compiled models stays queued, and its message is sent again."""
+    compiled = [name for name, kind in KINDS.items() if kind.warm_up]
+    with transaction() as session:
+        session.execute(
+            update(Job)
+            .where(Job.id == job_id, Job.status == "queued", Job.kind.in_(compiled))
+            .values(step="Waiting for the models to load, which is slow once after an install")
+        )
+        kind_name = session.scalar(select(Job.kind).where(Job.id == job_id))
+    if kind_name not in compiled:
+        run_job(job_id)
 
 
 def assist_job(job_id: str, lease_number: int, inputs_digest: str) -> None:

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, func, select, update
 from sqlalchemy.orm import Session
 
 from vicinage.db.connection import transaction
-from vicinage.db.jobs import Job
+from vicinage.db.jobs import Job, Queue
 from vicinage.errors import TooLarge, Unavailable
 from vicinage.jobs import broker, lifecycle
 from vicinage.settings import settings
@@ -33,7 +33,10 @@ def sweep() -> None:
     with transaction() as session:
         _end_overdue(session)
         _take_back_lost(session)
-    _resend()
+    # A job that waits while its queue is empty has lost its message.
+    for queue, length in (broker.queue_lengths() or {}).items():
+        if length == 0:
+            resend_waiting(queue, _RESEND_AFTER)
 
 
 def _running(session: Session, condition: ColumnElement[bool]) -> list[Job]:
@@ -64,19 +67,14 @@ def _take_back_lost(session: Session) -> None:
             lifecycle.end(session, job, "failed", error)
 
 
-def _resend() -> None:
-    """A job that waits while its queue is empty has lost its message. A second one is harmless."""
-    empty = [queue for queue, length in (broker.queue_lengths() or {}).items() if length == 0]
+def resend_waiting(queue: Queue, after: timedelta = timedelta(0)) -> None:
+    """A second message for a job is harmless."""
     with transaction() as session:
         waiting = session.execute(
             update(Job)
-            .where(
-                Job.status == "queued",
-                Job.queue.in_(empty),
-                Job.sent_at < func.now() - _RESEND_AFTER,
-            )
+            .where(Job.status == "queued", Job.queue == queue, Job.sent_at < func.now() - after)
             .values(sent_at=func.now())
-            .returning(Job.number, Job.id, Job.queue)
+            .returning(Job.number, Job.id)
         ).all()
-    for _, job_id, queue in sorted(waiting):
+    for _, job_id in sorted(waiting):
         broker.send(broker.RUN_TASK, queue, job_id)

@@ -1,17 +1,14 @@
 """How the API and the workers are run, in a local stack and in a deployment alike."""
 
 import os
-import signal
-import subprocess
 import sys
-from collections.abc import Sequence
 from pathlib import Path
 
 from vicinage.settings import settings
 from vicinage.stack.service import LOOPBACK, Service, listens
 
 QUEUES = ("short", "long")
-"""Each has a worker of its own, so that a long job never holds up a short one."""
+"""Each has slots of its own, so that a long job never holds up a short one."""
 
 # With -P, a file in the current folder cannot stand in for a module.
 _RUN_MODULE = (sys.executable, "-P", "-m")
@@ -36,7 +33,7 @@ def api_command(host: str, port: int, processes: int = 1) -> list[str]:
     ]
 
 
-def worker_command(queue: str, slots: int | None = None) -> list[str]:
+def worker_command(queue: str = "all", slots: int | None = None) -> list[str]:
     return [*_RUN_MODULE, "vicinage_worker", queue, *([str(slots)] if slots else [])]
 
 
@@ -45,27 +42,6 @@ def api(folder: Path, port: int) -> Service:
     return Service("api", command, dict(os.environ), folder, is_ready=lambda: listens(port))
 
 
-def workers(folder: Path) -> list[Service]:
+def worker(folder: Path) -> Service:
     # Nobody should wait for a fit after Ctrl-C: the next start takes the job up again.
-    return [
-        Service(f"worker-{queue}", worker_command(queue), dict(os.environ), folder, stop_seconds=2)
-        for queue in QUEUES
-    ]
-
-
-def run_together(commands: Sequence[Sequence[str]]) -> int:
-    """Run until one ends, then end the rest, and leave restarting to Docker or systemd."""
-    children = [subprocess.Popen(command, process_group=0) for command in commands]
-
-    def stop(*_: object) -> None:
-        for child in children:
-            child.terminate()
-
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, stop)
-    first, status = os.wait()
-    others = [child for child in children if child.pid != first]
-    stop()
-    for child in others:
-        child.wait()
-    return int(status != 0)
+    return Service("worker", worker_command(), dict(os.environ), folder, stop_seconds=2)

@@ -31,22 +31,36 @@ def record(home: Home, running: Iterable[tuple[str, int, signal.Signals]]) -> No
     draft.replace(home.processes)
 
 
-def end_orphans(home: Home, patience: float = 2) -> None:
-    """End what is recorded, and spare a stranger that has since been given the same id."""
+def _recorded(home: Home) -> dict[str, dict[str, int]]:
     try:
-        entries = json.loads(home.processes.read_text()).values()
+        entries = json.loads(home.processes.read_text())
     except (FileNotFoundError, ValueError):  # A power cut can leave the file empty.
-        return
+        return {}
     # A copy of a running stack's home lists processes that are not its own.
-    entries = [entry for entry in entries if entry.get("home") == home.folder.stat().st_ino]
+    inode = home.folder.stat().st_ino
+    return {name: entry for name, entry in entries.items() if entry["home"] == inode}
+
+
+def find_running(home: Home, service: str) -> psutil.Process | None:
+    """Never a stranger that has since been given the recorded id."""
+    with suppress(KeyError, psutil.NoSuchProcess):
+        entry = _recorded(home)[service]
+        leader = psutil.Process(entry["pid"])
+        if abs(leader.create_time() - entry["started"]) < CLOCK_DRIFT_SECONDS and is_alive(leader):
+            return leader
+    return None
+
+
+def end_orphans(home: Home, patience: float = 2) -> None:
+    if not (entries := _recorded(home)):
+        return
     orphans = []
-    for entry in entries:
+    for service, entry in entries.items():
         with suppress(psutil.NoSuchProcess):
-            leader = psutil.Process(entry["pid"])
-            if abs(leader.create_time() - entry["started"]) < CLOCK_DRIFT_SECONDS:
+            if leader := find_running(home, service):
                 orphans += [leader, *leader.children(recursive=True)]
                 leader.send_signal(entry["stop_signal"])
-    groups = {entry["pid"] for entry in entries}
+    groups = {entry["pid"] for entry in entries.values()}
     for process in psutil.process_iter():
         # A worker's children outlive it, and are known by their group and their home.
         with suppress(psutil.Error, OSError):

@@ -12,10 +12,12 @@ import psycopg
 
 from vicinage.errors import Unavailable
 from vicinage.stack.home import Home
+from vicinage.stack.orphans import find_running
 from vicinage.stack.service import LOOPBACK, Service, fetch, free_port, server_account
 
 # An old SQLite satisfies the solver, but not PROJ.
 PACKAGES = ("postgresql=18", "postgis=3.6", "sqlite>=3.45")
+_DATA, _PASSWORD = "postgres", "postgres-password"
 
 SETTINGS = {
     "listen_addresses": LOOPBACK,
@@ -35,16 +37,33 @@ SETTINGS = {
 }
 
 
+def has_database(home: Home) -> bool:
+    return (home.folder / _DATA).exists()
+
+
+def running_url(home: Home) -> str | None:
+    """The URL of this home's server, if it is running."""
+    if server := find_running(home, "postgres"):
+        # The port is the last of its arguments.
+        return _url(home, int(server.cmdline()[-1].removeprefix("--port=")))
+    return None
+
+
+def _url(home: Home, port: int) -> str:
+    password = (home.folder / _PASSWORD).read_text()
+    return f"postgresql://vicinage:{password}@{LOOPBACK}:{port}/vicinage"
+
+
 def postgres(home: Home) -> tuple[Service, str]:
     """The server and its URL. The database is created on first use."""
     binaries = fetch(PACKAGES)
-    data, password_file = home.folder / "postgres", home.folder / "postgres-password"
-    if not data.exists():
+    data, password_file = home.folder / _DATA, home.folder / _PASSWORD
+    if not has_database(home):
         password_file.touch(mode=0o600)
         password_file.write_text(secrets.token_hex(24))
         _create(binaries, data, password_file.read_text(), home)
     port = free_port()
-    url = f"postgresql://vicinage:{password_file.read_text()}@{LOOPBACK}:{port}/vicinage"
+    url = _url(home, port)
     settings = [f"--{name}={value}" for name, value in {**SETTINGS, "port": port}.items()]
     service = replace(
         _in_folder(data, binaries / "postgres", *settings),

@@ -36,8 +36,7 @@ def up(port: int, demo: bool) -> None:
         if demo:
             _load_demo()
         engine().dispose()
-        supervisor.start(application.api(home.folder, port))
-        supervisor.start(*application.workers(home.folder))
+        supervisor.start(application.api(home.folder, port), application.worker(home.folder))
         print(_welcome(url, password, home, demo), flush=True)
         supervisor.watch()
 
