@@ -10,10 +10,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from socketserver import BaseRequestHandler, ThreadingTCPServer
+from uuid import uuid4
 
+import httpx
 from playwright.sync_api import expect
 
-from benchmarks.harness import options, real_data, report, running_stack
+from benchmarks.harness import options, real_data, report, running_stack, timed
 from tests.support.browser import DESKTOP, PHONE, chromium
 from tests.support.drawing_page import DrawingPage
 from vicinage import Client
@@ -72,8 +74,8 @@ def paint_widely(tool: DrawingPage) -> None:
         tool.press("Zoom out")
         tool.wait_for("paint")
     tool.press("Size: medium brush")
-    for south in range(-100, 260, 40):
-        tool.stroke((0, 0), (0, south), (-160, south), (300, south))
+    for south in range(250, -300, -50):
+        tool.stroke((0, 0), (0, south), (-160, south), (540, south))
         if painted(tool) >= PAINTED:
             return
     raise RuntimeError(f"Only {painted(tool)} blocks were painted")
@@ -105,17 +107,30 @@ def time_stroke(tool: DrawingPage, moves: int) -> tuple[list[float], float]:
     return times, script_time(tool, mouse.up)
 
 
-def time_submissions(tool: DrawingPage, count: int) -> list[float]:
+def time_submissions(tool: DrawingPage, count: int) -> tuple[list[float], list[float]]:
+    """By pressing Done, and as new submissions of the same drawing with the map at rest.
+
+    With no GPU, redrawing the map after Done takes the very cores that the server needs.
+    """
     if tool["notice-action"].is_visible():
         tool.press("Remove")
     expect(tool["saving"]).to_have_text("Saved")
-    times = []
+    pressed = []
     for _ in range(count):
-        with tool.page.expect_request_finished("**/submissions") as finished:
+        with tool.page.expect_request_finished(lambda sent: "/submissions" in sent.url) as finished:
             tool.wait_for("paint").finish()
-        times.append(finished.value.timing["responseEnd"])
+        pressed.append(finished.value.timing["responseEnd"])
         tool.press("Change my drawing")
-    return times
+
+    tool.wait_for("paint")
+    request = finished.value
+    with httpx.Client(headers={"Authorization": request.headers["authorization"]}) as http:
+
+        def submit() -> None:
+            drawing = request.post_data_json | {"key": uuid4().hex}
+            http.post(request.url, json=drawing).raise_for_status()
+
+        return pressed, [1000 * timed(submit) for _ in range(21)]
 
 
 def main() -> None:
@@ -149,15 +164,16 @@ def main() -> None:
         paint_widely(tool)
         blocks = painted(tool)
         moves, ending = time_stroke(tool, 10 if quick else 60)
-        submissions = time_submissions(tool, 3 if quick else 11)
+        assert painted(tool) > blocks, "The timed stroke painted nothing."
+        pressed, at_rest = time_submissions(tool, 3 if quick else 11)
         submitted = painted(tool)
 
     for measure, figure, limit in [
         (f"script for a pointer move, {blocks:,} blocks: median", statistics.median(moves), 16),
         ("slowest move", max(moves), 16),
         ("end of the stroke, with the contiguity check", ending, None),
-        (f"submission of {submitted:,} blocks: median", statistics.median(submissions), 50),
-        ("slowest submission", max(submissions), None),
+        (f"submission of {submitted:,} blocks by Done: median", statistics.median(pressed), 50),
+        ("the same with the map at rest: median", statistics.median(at_rest), 50),
     ]:
         target, met = (f"under {limit} ms", figure < limit) if limit else ("", None)
         rows.append((measure, f"{figure:.1f} ms", target, met))
