@@ -12,7 +12,10 @@ from vicinage.stats.neighborhoods.fit import fit_model
 from vicinage.stats.neighborhoods.vocabulary import FUNCTIONS
 
 names = st.sampled_from(
-    ["race", "party", "age", "homeowner", "minority", "region", "population", "has_park", "same_tract", "same_race", "same_party", "distance", "ring", "drawn_share", "drawn_size"]
+    [
+        *("race", "party", "age", "homeowner", "minority", "region", "population", "has_park"),
+        *("same_tract", "same_race", "same_party", "distance", "ring", "drawn_share", "drawn_size"),
+    ]
 )
 functions = st.sampled_from(sorted(FUNCTIONS))
 arguments = st.recursive(

@@ -73,7 +73,7 @@ def _is_long(parameters: FitParameters, session: Session) -> bool:
     return parameters.engine == "nuts" or has_many_respondents(parameters, session)
 
 
-def _warm_up() -> None:
+def warm_up() -> None:
     from vicinage.stats.neighborhoods.warm_up import fit_a_street
 
     _readable_outputs(fit_a_street())
@@ -98,7 +98,7 @@ KIND = JobKind(
     run=run,
     check=check_model,
     is_long=_is_long,
-    warm_up=_warm_up,
+    warm_up=warm_up,
     methods="We fitted the model of McCartan, Brown and Imai (2024): a complementary log-log"
     " regression of each considered block's exclusion on its log distance from the home, other"
     " terms, and a normal effect for each respondent. Under the fast engine, these effects were"

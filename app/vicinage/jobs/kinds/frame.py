@@ -3,6 +3,7 @@
 from vicinage.jobs.context import JobContext
 from vicinage.jobs.inputs import read_samples
 from vicinage.jobs.kind import JobKind, Output, Result
+from vicinage.jobs.kinds.fit import warm_up
 from vicinage.jobs.modeling import ModelParameters, check_model, has_many_respondents
 
 
@@ -37,6 +38,7 @@ KIND = JobKind(
     run=run,
     check=check_model,
     is_long=has_many_respondents,
+    warm_up=warm_up,
     methods="Following McCartan, Brown and Imai (2024), blocks were ordered by graph distance from"
     " the respondent's home block, then by the distance between centroids. Each block with an"
     " earlier neighbor in the drawing contributed one row. One-block drawings were left out.",

@@ -97,7 +97,7 @@ def _assemble(
         clustered_sds=clustered_sds,
         effect_means=at.effects,
         effect_sds=np.sqrt(own + shared),
-        linear_predictor=rows.matrix @ center.astype(np.float32)
+        linear_predictor=(rows.matrix @ center.astype(np.float32)).astype(np.float64)
         + np.repeat(at.effects, np.diff(rows.indptr)),
     )
 

@@ -114,13 +114,12 @@ def _column(table: pd.DataFrame, name: str) -> "pd.Series[float]":
 
 
 def _numeric(column: "pd.Series[float]") -> Numbers:
-    if pd.api.types.is_numeric_dtype(column):
-        return column.to_numpy(dtype=np.float64, na_value=np.nan)
-    values = pd.to_numeric(column, errors="coerce")
-    if len(unreadable := column[values.isna() & column.notna()]):
+    numeric = pd.api.types.is_numeric_dtype(column)
+    values = column if numeric else pd.to_numeric(column, errors="coerce")
+    if not numeric and len(unreadable := column[values.isna() & column.notna()]):
         raise InvalidInput(
             f"The model needs numbers in the column {column.name!r},"
             f" which holds {unreadable.iloc[0]!r}.",
             column=column.name,
         )
-    return _numeric(values.astype(np.float64))
+    return np.asarray(values.to_numpy(dtype=np.float64, na_value=np.nan), dtype=np.float64)
