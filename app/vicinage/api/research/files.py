@@ -1,12 +1,14 @@
 """Uploaded files, which jobs name by id."""
 
 from datetime import datetime
-from tempfile import TemporaryFile
+from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Annotated
 
+import pandas as pd
 from fastapi import APIRouter, Query, Request
 from fastapi.concurrency import run_in_threadpool
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from sqlalchemy import select
 
 from vicinage.api.dependencies import Database, Researcher
@@ -15,8 +17,11 @@ from vicinage.api.paging import Page, Paging
 from vicinage.db.accounts import Account
 from vicinage.db.uploads import Upload
 from vicinage.errors import InvalidInput, TooLarge
+from vicinage.files.tables import read_table
 from vicinage.settings import settings
 from vicinage.studies import access, audit, uploads
+
+MAX_LEVELS = 500
 
 router = APIRouter(prefix=UPLOAD_PATH, tags=["files"])
 
@@ -34,6 +39,21 @@ class FileOut(BaseModel, from_attributes=True):
     size: int
     sha256: str
     created_at: datetime
+
+
+class FileColumn(BaseModel):
+    name: str
+    filled: int
+    distinct: int
+    levels: list[str] = Field(
+        description="Its values, the most common first. Empty if there are over"
+        f" {MAX_LEVELS}, or if they seldom repeat, as with ids and addresses."
+    )
+
+
+class FileColumns(BaseModel):
+    rows: int
+    columns: list[FileColumn]
 
 
 def visible_upload(session: Database, account: Account, file_id: str) -> Upload:
@@ -82,6 +102,25 @@ def list_files(
 def get_file(file_id: str, session: Database, account: Researcher) -> FileOut:
     """A file's name, size and hash."""
     return FileOut.model_validate(visible_upload(session, account, file_id))
+
+
+@router.get("/{file_id}/columns")
+def get_file_columns(file_id: str, session: Database, account: Researcher) -> FileColumns:
+    """A table's columns and their levels, as jobs will read them."""
+    upload = visible_upload(session, account, file_id)
+    with TemporaryDirectory() as folder:
+        table = read_table(uploads.save_upload(session, upload, Path(folder)))
+    return FileColumns(
+        rows=len(table), columns=[_describe(name, table[name]) for name in table.columns]
+    )
+
+
+def _describe(name: str, values: pd.Series) -> FileColumn:
+    counts = values.value_counts()
+    filled = int(counts.sum())
+    has_levels = len(counts) <= min(MAX_LEVELS, filled / 2)
+    levels = counts.index.tolist() if has_levels else []
+    return FileColumn(name=name, filled=filled, distinct=len(counts), levels=levels)
 
 
 @router.delete("/{file_id}", status_code=204)
