@@ -57,7 +57,8 @@ def test_measures_agree_with_arviz(draws):
     data = arviz.convert_to_dataset({"x": draws})
     assert rhat(draws) == pytest.approx(arviz.rhat(data)["x"].values, abs=1e-6)
     assert ess_bulk(draws) == pytest.approx(arviz.ess(data)["x"].values, rel=0.03)
-    assert ess_tail(draws) == pytest.approx(arviz.ess(data, method="tail")["x"].values, rel=0.03)
+    tail = arviz.ess(data, method="tail", prob=(0.05, 0.95))
+    assert ess_tail(draws) == pytest.approx(tail["x"].values, rel=0.03)
 
 
 def test_bad_chains_fail_their_diagnostics():
