@@ -53,6 +53,9 @@ def predict(
     """`keep` simulations of each person are listed whole. `reference` is what to subtract."""
     measures = {k: v.astype(np.float32) for k, v in size_measures(forecast.blockmap).items()}
     least = max(int(np.ceil(min_probability * forecast.simulations - 1e-9)), 1)
+    # Simulations come roughly from largest to smallest, so the first few would be no fair sample.
+    numbers = np.tile(np.arange(forecast.simulations), (len(forecast.people), 1))
+    kept = np.random.default_rng([forecast.seed, 0, 1]).permuted(numbers, axis=1)[:, :keep]
 
     def predict_one(person: int) -> _Person:
         simulations, chance = forecast.simulate(person)
@@ -66,7 +69,7 @@ def predict(
         }
         return _Person(
             inclusion,
-            _examples(simulations, keep, forecast.seed, person),
+            _examples(simulations, kept[person]),
             _difference(simulations, reference.simulate(person)[0], least) if reference else {},
             np.array([simulations.totals(each) for each in measures.values()]),
             chance,
@@ -91,11 +94,7 @@ def predict(
     )
 
 
-def _examples(
-    simulations: Simulations, keep: int, seed: int, person: int
-) -> dict[str, NDArray[np.generic]]:
-    # Simulations come roughly from largest to smallest, so the first few would be no fair sample.
-    chosen = np.random.default_rng([seed, person + 1, 1]).permutation(simulations.count)[:keep]
+def _examples(simulations: Simulations, chosen: NDArray[np.intp]) -> dict[str, NDArray[np.generic]]:
     drawn = [simulations[simulation] for simulation in chosen.tolist()]
     numbers = np.arange(1, len(drawn) + 1, dtype=np.int32)
     return {

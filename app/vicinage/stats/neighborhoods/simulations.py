@@ -37,7 +37,9 @@ class Simulations:
 
     def positions(self, simulation: int) -> NDArray[np.intp]:
         word, lane = divmod(simulation, LANES)
-        return np.flatnonzero(self.bits[self.indptr[word] : self.indptr[word + 1]] >> lane & 1)
+        return np.flatnonzero(
+            self.bits[self.indptr[word] : self.indptr[word + 1]] & (1 << lane) != 0
+        )
 
     def __getitem__(self, simulation: int) -> Indices:
         return self.blocks[self.positions(simulation)]
@@ -63,7 +65,7 @@ class Simulations:
 
     def totals(self, values: NDArray[np.float32]) -> Numbers:
         """For each simulation, the sum over its blocks of values given for the whole geography."""
-        totals = _totals(self.indptr, self.bits, values.take(self.blocks))
+        totals = _totals(self.indptr, self.bits, self.blocks, values)
         return np.array(totals[: self.count], dtype=np.float64)
 
     def maxima(self, values: Numbers) -> Numbers:
@@ -119,13 +121,13 @@ def _tally(
 
 @njit(cache=True, nogil=True)
 def _totals(
-    indptr: NDArray[np.int64], bits: Words, values: NDArray[np.float32]
+    indptr: NDArray[np.int64], bits: Words, blocks: Indices, values: NDArray[np.float32]
 ) -> NDArray[np.float32]:
     totals = np.empty((len(indptr) - 1) * LANES, dtype=np.float32)
     for word in range(len(indptr) - 1):
         total = choose(0, 0.0, 0.0)
-        for place in range(indptr[word + 1] - indptr[word]):
-            total += choose(bits[indptr[word] + place], values[place], 0.0)
+        for place, lanes in enumerate(bits[indptr[word] : indptr[word + 1]]):
+            total += choose(lanes, values[np.uint32(blocks[place])], 0.0)
         store(totals, word * LANES, total)
     return totals
 
