@@ -2,12 +2,12 @@
 
 import math
 import time
+from dataclasses import dataclass
 from ipaddress import ip_network
+from threading import Lock
 
+from cachetools import TTLCache
 from fastapi import Request
-from limits import parse
-from limits.storage import MemoryStorage
-from limits.strategies import FixedWindowRateLimiter
 
 from vicinage.errors import RateLimited
 
@@ -21,25 +21,35 @@ def client_address(request: Request) -> str:
     return host
 
 
+@dataclass
+class _Window:
+    ends: float
+    hits: int = 0
+
+
 class RateLimit:
     """As a dependency it counts by client address; `hit` counts by any other key."""
 
-    def __init__(self, rate: str, what: str) -> None:
-        self._rate = parse(rate)
-        self._what = what
-        self._limiter = FixedWindowRateLimiter(MemoryStorage())
+    def __init__(self, most: int, what: str, *, minutes: int = 1) -> None:
+        self._most, self._seconds = most, 60 * minutes
+        period = "a minute" if minutes == 1 else f"in {minutes} minutes"
+        self._refusal = f"Too many {what} (the limit is {most:,} {period})."
+        # With a size limit, a flood of new keys could push out the count of wrong passwords.
+        self._windows = TTLCache[str, _Window](math.inf, self._seconds)
+        self._lock = Lock()
 
     async def __call__(self, request: Request) -> None:
         self.hit(client_address(request))
 
     def hit(self, key: str) -> None:
-        if not self._limiter.hit(self._rate, key):
-            reset = self._limiter.get_window_stats(self._rate, key).reset_time
-            seconds = max(math.ceil(reset - time.time()), 1)
-            raise RateLimited(
-                f"Too many {self._what} (the limit is {self._rate}). Wait {seconds} seconds.",
-                retry_after=seconds,
-            )
+        now = time.monotonic()
+        with self._lock:
+            window = self._windows.setdefault(key, _Window(now + self._seconds))
+            window.hits += 1
+            if window.hits > self._most:
+                seconds = max(math.ceil(window.ends - now), 1)
+                raise RateLimited(f"{self._refusal} Wait {seconds} seconds.", retry_after=seconds)
 
     def clear(self, key: str) -> None:
-        self._limiter.clear(self._rate, key)
+        with self._lock:
+            self._windows.pop(key, None)

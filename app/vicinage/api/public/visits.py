@@ -14,6 +14,7 @@ from vicinage.db.connection import POOL_SIZE
 from vicinage.errors import Forbidden, InvalidInput, Unauthenticated, Unavailable
 from vicinage.studies import visits
 from vicinage.studies.addresses import has_addresses, match_address
+from vicinage.studies.autosave import continue_draft
 from vicinage.studies.geographies import load_blockmap, locate
 from vicinage.studies.overlays import shade
 from vicinage.studies.respondent_schemas import (
@@ -38,12 +39,12 @@ from vicinage.studies.tokens import digest
 
 # Each limit by address leaves room for 200 people who start in the same minute. They are counted
 # apart, so that a flood of one kind never stops a neighbor's finished drawing.
-ARRIVALS = Depends(RateLimit("2000/minute", "page loads"))
-_STARTS = Depends(RateLimit("600/minute", "new visits"))
-_SEARCHES = Depends(RateLimit("4000/minute", "searches"))
-_SAVES = Depends(RateLimit("12000/minute", "saves"))
-_ENDINGS = Depends(RateLimit("1200/minute", "submissions"))
-_FOR_ONE_VISIT = RateLimit("240/minute", "requests of this kind for one drawing")
+ARRIVALS = Depends(RateLimit(2000, "page loads"))
+_STARTS = Depends(RateLimit(600, "new visits"))
+_SEARCHES = Depends(RateLimit(4000, "searches"))
+_SAVES = Depends(RateLimit(12000, "saves"))
+_ENDINGS = Depends(RateLimit(1200, "submissions"))
+_FOR_ONE_VISIT = RateLimit(240, "requests of this kind for one drawing")
 # A search holds a database connection while it waits for the Bureau. Most must stay free.
 _GEOCODER_SLOTS = BoundedSemaphore(POOL_SIZE // 3)
 
@@ -61,8 +62,12 @@ async def _token(bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(
 Token = Annotated[str, Depends(_token)]
 
 
-def _caller(session: Session, study: str, token: str, action: str) -> visits.Caller:
+def _count(token: str, action: str) -> None:
     _FOR_ONE_VISIT.hit(f"{action} {digest(token).hex()}")
+
+
+def _caller(session: Session, study: str, token: str, action: str) -> visits.Caller:
+    _count(token, action)
     return visits.identify(session, get_study(session, study), token)
 
 
@@ -126,7 +131,10 @@ def locate_home(study: str, position: Position, token: Token, session: Database)
 @router.put("/draft", dependencies=[_SAVES])
 def save_draft(study: str, draft: Draft, token: Token, session: Database) -> Saved:
     """Save unfinished work, which may be in pieces."""
-    return visits.save_draft(session, _caller(session, study, token, "save"), draft)
+    _count(token, "save")
+    return continue_draft(session, study, token, draft) or visits.save_draft(
+        session, visits.identify(session, get_study(session, study), token), draft
+    )
 
 
 @router.post("/submissions", dependencies=[_ENDINGS])

@@ -13,10 +13,10 @@ from vicinage.studies import accounts
 
 router = APIRouter(prefix="/api/v1", tags=["accounts"])
 
-_by_address = RateLimit("60/minute", "sign-ins from this address")
+_by_address = RateLimit(60, "sign-ins from this address")
 # Counted for each address too, so that a stranger cannot lock an account's owner out.
-_by_name_and_address = RateLimit("10 per 5 minutes", "wrong passwords")
-_by_name = RateLimit("200/hour", "wrong passwords for this account")
+_by_name_and_address = RateLimit(10, "wrong passwords", minutes=5)
+_by_name = RateLimit(200, "wrong passwords for this account", minutes=60)
 
 
 class Credentials(BaseModel):

@@ -3,16 +3,17 @@
 import io
 import secrets
 from dataclasses import dataclass
-from threading import Lock
+from threading import Condition
 
 import numpy as np
 import pandas as pd
 from cachetools import LRUCache, cached
 from numpy.typing import NDArray
-from sqlalchemy import select
+from sqlalchemy import delete, or_, select
 from sqlalchemy.orm import Session
 
 from vicinage.db.geographies import Geography, GeographyVersion
+from vicinage.db.jobs import Job
 from vicinage.errors import Conflict
 from vicinage.geo.blockmap import BlockMap
 from vicinage.geo.graph import BlockGraph, Indices
@@ -54,6 +55,7 @@ def store_version(
     blockmap = snapshot.blockmap
     (x, y), (lon, lat) = blockmap.xy.T, snapshot.points.T
     table = blockmap.attributes.assign(_geoid=blockmap.geoids, _x=x, _y=y, _lon=lon, _lat=lat)
+    _prune(session, geography)
     geography.version = new_version()
     session.add(
         GeographyVersion(
@@ -67,10 +69,31 @@ def store_version(
     session.flush()
 
 
+def _prune(session: Session, geography: Geography) -> None:
+    """Drop earlier versions, unless an analysis has read the geography or may be reading it.
+
+    The current one stays even once it is replaced, for requests and jobs that have just begun.
+    """
+    readers = select(Job.id).where(
+        or_(
+            Job.input_hashes.has_key(f"geography {geography.name}"),
+            (Job.status == "running") & ~Job.kind.startswith("geography_", autoescape=True),
+        )
+    )
+    session.execute(
+        delete(GeographyVersion).where(
+            GeographyVersion.geography_id == geography.id,
+            GeographyVersion.version != geography.version,
+            ~readers.exists(),
+        )
+    )
+
+
 @cached(
     LRUCache(_CACHED_BLOCKS, getsizeof=lambda snapshot: len(snapshot.blockmap)),
     key=lambda session, version: version,
-    lock=Lock(),
+    # Respondents who arrive together wait for one load.
+    condition=Condition(),
 )
 def load_snapshot(session: Session, version: str) -> Snapshot:
     stored = session.execute(
