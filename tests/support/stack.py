@@ -18,7 +18,7 @@ from vicinage.home import LocalStack
 from vicinage.stack.application import QUEUES
 from vicinage.stack.home import Home
 from vicinage.stack.orphans import end_orphans
-from vicinage.stack.postgres import postgres
+from vicinage.stack.postgres import postgres, running_url
 from vicinage.stack.service import free_port
 from vicinage.stack.supervisor import Supervisor
 
@@ -189,7 +189,7 @@ class Stack:
 
     @property
     def database_url(self):
-        return psutil.Process(self.pids["api"]).environ()["VICINAGE_DATABASE_URL"]
+        return self.environment.get("VICINAGE_DATABASE_URL") or running_url(Home(self.home))
 
     @property
     def broker_url(self):

@@ -50,12 +50,14 @@ def visible_members(archive: zipfile.ZipFile) -> list[str]:
 
 
 def gunzip(packed: bytes, name: str, limit: int) -> bytes:
-    unpacked = BytesIO()
     with _reporting_damage(name), gzip.open(BytesIO(packed)) as stream:
+        # Measured first, so that a file past the limit never takes the memory.
+        size = 0
         while piece := stream.read(1024**2):
-            check_unpacked_size(unpacked.tell() + len(piece), name, limit)
-            unpacked.write(piece)
-    return unpacked.getvalue()
+            size += len(piece)
+            check_unpacked_size(size, name, limit)
+        stream.seek(0)
+        return stream.read(size)
 
 
 @contextmanager
