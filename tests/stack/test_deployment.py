@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import secrets
 import subprocess
 from contextlib import ExitStack, contextmanager
@@ -62,6 +63,12 @@ def test_there_is_no_default_password():
 def test_every_variable_is_a_setting(services):
     known = {f"VICINAGE_{name.upper()}" for name in Settings.model_fields}
     assert services["api"]["environment"].keys() <= known
+
+
+def test_the_manual_lists_every_setting():
+    manual = (ROOT / "docs" / "deployment.md").read_text()
+    listed = re.findall(r"^\| `VICINAGE_(\w+)`", manual, re.MULTILINE)
+    assert {name.lower() for name in listed} == Settings.model_fields.keys()
 
 
 def test_the_image_is_given_every_file_that_the_build_reads():
