@@ -213,7 +213,9 @@ def test_consensus_of_listed_blocks(client, blockmap, fit):
         with pytest.raises(NotFound):
             client.request("GET", f"/jobs/{path}")
 
-    area = client.run("consensus", fit=fit, blocks=blockmap.geoids[300:304], together=True)
+    area = client.run(
+        "consensus", fit=fit, blocks=", ".join(blockmap.geoids[300:304]), together=True
+    )
     assert area.summary["homes"] == 1
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple, Self
 import geopandas as gpd
 import numpy as np
 import pandas as pd
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 from sqlalchemy.orm import Session
 
 from vicinage.db.accounts import Account
@@ -28,7 +28,7 @@ from vicinage.studies.geographies import dissolve, get_geography, load_shapes
 if TYPE_CHECKING:
     from vicinage.stats.neighborhoods.consensus import Consensus
 
-MAX_LISTED = 2000
+MAX_LISTED = 1000
 MAX_HOMES = 150_000
 """Beyond this, the maps would not fit in one stored output."""
 MAX_SIMULATIONS = 50_000
@@ -48,6 +48,13 @@ class ConsensusParameters(SimulationParameters):
     """Synthetic residents of each block."""
     simulations: int = Field(default=20, ge=1, le=500)
     """For each resident."""
+
+    @field_validator("blocks", mode="before")
+    @classmethod
+    def _from_text(cls, blocks: object) -> object:
+        if not isinstance(blocks, str):
+            return blocks
+        return "all" if blocks.strip().lower() == "all" else blocks.replace(",", " ").split()
 
     @model_validator(mode="after")
     def _is_possible(self) -> Self:

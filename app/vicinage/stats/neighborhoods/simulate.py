@@ -70,7 +70,7 @@ class Simulator:
             workspace = self._new_workspace()
         search, scratch, nearby = workspace
         start_at(search, home)
-        if self._guides:
+        if self._guides and nearby:
             focus(nearby, search, self._guides.near(home, own))
         seed = int(rng.integers(2**63))
         indptr, bits = grow_all(
