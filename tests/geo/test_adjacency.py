@@ -9,7 +9,7 @@ from shapely import Polygon, box
 
 from vicinage.files.geodata import read_geodata
 from vicinage.geo.adjacency import find_adjacency
-from vicinage.geo.shapes import merge, one_meter, outline, repair
+from vicinage.geo.shapes import merge, merge_sets, one_meter, outline, repair
 
 
 def pairs(*shapes):
@@ -39,6 +39,23 @@ def test_two_corners_are_not_a_boundary():
 def test_edges_that_fan_out_from_a_corner_are_not_a_boundary():
     below, above = box(0, -10, 100, 0), Polygon([(0, 0), (100, 1), (100, 10), (0, 10)])
     assert pairs(below, above) == []
+
+
+@pytest.mark.parametrize(
+    ("x", "y"), [(9.9, 10), (9.99, 10.00001), (10.01, 10.01), (9.5, 9.5), (10 - 1e-9, 10 - 1e-9)]
+)
+def test_a_misplaced_corner_is_not_a_boundary(x, y):
+    assert pairs(box(0, 0, 10, 10), box(x, y, 20, 20)) == []
+
+
+def test_a_corner_written_twice_is_not_a_boundary():
+    corner = [(10, 10 - 1e-6), (10 - 1e-6, 10)]
+    below = Polygon([(0, 0), (10, 0), *corner, (0, 10)])
+    assert pairs(below, Polygon([*corner, (10, 20), (20, 20), (20, 10)])) == []
+
+
+def test_a_boundary_of_many_short_edges():
+    assert pairs(box(0, 0, 9, 9).segmentize(0.1), box(9, 2, 20, 4).segmentize(0.07)) == [[0, 1]]
 
 
 def test_a_block_inside_another():
@@ -80,6 +97,16 @@ def test_loose_edges_enclose_the_land():
 
 def test_merging_blocks_whose_edges_do_not_match():
     assert merge(np.array([box(0, 0, 20, 10), box(5, 10, 10, 20), box(8, 8, 30, 30)])).area == 690
+
+
+def test_merging_many_sets_matches_a_plain_union():
+    blocks = np.array([box(x, y, x + 10, y + 10) for x in range(0, 50, 10) for y in (0, 10, 20)])
+    blocks[4], blocks[10] = box(10, 10, 23, 20), box(30, 12, 40, 17)
+    random = np.random.default_rng(0)
+    sets = [np.flatnonzero(random.random(15) < share) for share in np.linspace(0.3, 1, 40)]
+    for members, merged in zip(sets, merge_sets(blocks, sets), strict=True):
+        assert merged.is_valid
+        assert merged.equals(shapely.union_all(blocks[members]))
 
 
 @pytest.mark.parametrize(

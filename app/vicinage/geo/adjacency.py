@@ -16,9 +16,12 @@ from vicinage.geo.shapes import Shapes
 
 GAP = 0.05
 """Meters. Edges this close, side by side, are one boundary: reprojecting a file opens such gaps."""
-SHORTEST_BOUNDARY = 0.001
+SHORTEST_EDGE = 0.001
+"""Meters. A shorter edge is one corner, written twice with different rounding."""
+SHORTEST_LOOSE_BOUNDARY = 0.25
+"""Meters. Where vertices are not shared, a misplaced corner can run beside a block this far."""
 SMALLEST_OVERLAP = 1.0
-"""Meters around. Two blocks that overlap by less only meet at a corner."""
+"""Meters across. Two blocks that overlap by less only meet at a corner."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,11 +42,16 @@ def find_adjacency(shapes: Shapes, meter: float = 1.0) -> Adjacency:
     order = np.argsort(keys)
     _, starts, counts = np.unique(keys[order], return_index=True, return_counts=True)
     twins = starts[counts == 2]
+    lengths = np.hypot(*(edges[:, 1] - edges[:, 0]).T)
+    twins = twins[lengths[order[twins]] > SHORTEST_EDGE * meter]
     exact = np.column_stack([owners[order[twins]], owners[order[twins + 1]]])
 
     loose = order[np.repeat(counts != 2, counts)]
     lines = np.asarray(shapely.linestrings(edges[loose]))
-    found = np.concatenate([exact, owners[loose][_side_by_side(edges[loose], lines, meter)]])
+    beside, shared = _side_by_side(edges[loose], lines, meter)
+    near, pair = np.unique(np.sort(owners[loose][beside], axis=1), axis=0, return_inverse=True)
+    is_long = np.bincount(pair, shared) > SHORTEST_LOOSE_BOUNDARY * meter
+    found = np.concatenate([exact, near[is_long]])
     overlapping = _overlapping(shapes, np.unique(owners[loose]), found, meter)
     pairs = np.concatenate([found, overlapping])
     return Adjacency(BlockGraph.from_pairs(pairs[pairs[:, 0] != pairs[:, 1]], len(shapes)), lines)
@@ -66,8 +74,10 @@ def _edges(shapes: Shapes) -> tuple[NDArray[np.float64], Indices, NDArray[np.int
     return np.stack([points[starts], points[starts + 1]], axis=1), owners[starts], keys
 
 
-def _side_by_side(edges: NDArray[np.float64], lines: Shapes, meter: float) -> NDArray[np.intp]:
-    """Pairs of edges that run along one another, as where one ends midway along the other."""
+def _side_by_side(
+    edges: NDArray[np.float64], lines: Shapes, meter: float
+) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+    """Pairs of edges that run along one another, as at a T-junction, and for how far."""
     low, high = edges.min(axis=1) - GAP * meter, edges.max(axis=1) + GAP * meter
     pairs = shapely.STRtree(lines).query(shapely.box(*low.T, *high.T)).T
     pairs = pairs[pairs[:, 0] < pairs[:, 1]]
@@ -80,12 +90,13 @@ def _side_by_side(edges: NDArray[np.float64], lines: Shapes, meter: float) -> ND
     along = np.clip(turned.real, 0, np.abs(direction))
     shared = np.abs(along[:, 1] - along[:, 0])
 
-    beside = shared > SHORTEST_BOUNDARY * meter
+    beside = shared > SHORTEST_EDGE * meter
     turned, along, shared = turned[beside], along[beside], shared[beside]
     slope = np.diff(turned.imag) / np.diff(turned.real)
     gap = np.abs(turned.imag[:, :1] + slope * (along - turned.real[:, :1])).max(axis=1)
     # Edges that fan out from one corner stay close for a moment, but not at 1 in 1,000.
-    return np.compress(gap <= np.minimum(GAP * meter, shared / 1000), pairs[beside], axis=0)
+    parallel = gap <= np.minimum(GAP * meter, shared / 1000)
+    return pairs[beside][parallel], shared[parallel]
 
 
 def _overlapping(shapes: Shapes, suspects: Indices, known: Indices, meter: float) -> Indices:
@@ -103,4 +114,6 @@ def _overlapping(shapes: Shapes, suspects: Indices, known: Indices, meter: float
     pairs = np.column_stack(np.divmod(touching.to_numpy(), size)).astype(np.int32)
     pairs = pairs[pairs[:, 0] != pairs[:, 1]]
     common = shapely.intersection(shapes[pairs[:, 0]], shapes[pairs[:, 1]])
-    return np.compress(shapely.length(common) > SMALLEST_OVERLAP * meter, pairs, axis=0)
+    parts, pair = shapely.get_parts(common, return_index=True)
+    is_wide = 2 * shapely.minimum_bounding_radius(parts) > SMALLEST_OVERLAP * meter
+    return np.take(pairs, pair[is_wide], axis=0)

@@ -1,6 +1,7 @@
 """Repairing, merging and projecting arrays of shapes."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 import shapely
@@ -31,12 +32,37 @@ def repair(shapes: ArrayLike) -> tuple[Shapes, NDArray[np.bool_]]:
 
 
 def merge(polygons: Shapes) -> shapely.Geometry:
-    """The union of blocks. The quick way needs edges that match, so its result is checked."""
+    """The union of blocks."""
+    merged = _merge_matching(polygons)
+    return shapely.union_all(polygons) if merged is None else merged
+
+
+def merge_sets(blocks: Shapes, sets: Sequence[NDArray[np.integer]]) -> list[shapely.Geometry]:
+    """The union of each set of blocks. Only those whose edges do not match take the slow way."""
+    quick = [_merge_matching(blocks[members]) for members in sets]
+    suspect = np.zeros(len(blocks), dtype=bool)
+    for members, shape in zip(sets, quick, strict=True):
+        suspect[members] |= shape is None
+    ragged = suspect.copy()
+    ragged[suspect] = ~shapely.is_empty(shapely.coverage_invalid_edges(blocks[suspect]))
+
+    def slow(members: NDArray[np.integer]) -> shapely.Geometry:
+        matching = merge(blocks[members[~ragged[members]]])
+        return shapely.union_all([matching, *blocks[members[ragged[members]]]])
+
+    return [
+        slow(members) if shape is None else shape
+        for members, shape in zip(sets, quick, strict=True)
+    ]
+
+
+def _merge_matching(polygons: Shapes) -> shapely.Geometry | None:
+    """The quick union, or None if the polygons' edges do not match."""
     try:
         merged = shapely.coverage_union_all(polygons)
     except shapely.errors.GEOSException:
-        return shapely.union_all(polygons)
-    return merged if merged.is_valid else shapely.union_all(polygons)
+        return None
+    return merged if merged.is_valid else None
 
 
 def enclosed_by(lines: ArrayLike) -> Shapes:

@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 
 from vicinage.db.geographies import Block, Geography
 from vicinage.geo.graph import Indices
-from vicinage.geo.shapes import merge, repair
+from vicinage.geo.shapes import merge_sets, repair
 from vicinage.studies.geographies.versions import load_points
 
 # On a boundary, a block that can be painted is preferred to the water beside it.
@@ -71,4 +71,4 @@ def dissolve(
     used = np.unique(np.concatenate([np.empty(0, dtype=np.int32), *sets]))
     shapes = np.empty(geography.block_count, dtype=object)
     shapes[used] = load_shapes(session, geography, used).to_numpy()
-    return [merge(shapes[blocks]) for blocks in sets]
+    return merge_sets(shapes, sets)
