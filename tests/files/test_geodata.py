@@ -1,7 +1,10 @@
 import json
+import socket
 import zipfile
+from pathlib import Path
 
 import pandas as pd
+import pyogrio
 import pytest
 import shapely
 
@@ -109,8 +112,49 @@ def test_parquet_without_shapes(tmp_path):
         read_geodata(tmp_path / "table.parquet")
 
 
-def test_a_link_to_a_coordinate_system_is_not_followed(tmp_path):
-    crs = {"type": "link", "properties": {"href": "blocks.crs", "type": "proj4"}}
-    (tmp_path / "blocks.geojson").write_text(json.dumps({"crs": crs, **BLOCKS.__geo_interface__}))
+@pytest.fixture
+def listener():
+    """An address on loopback. The test fails if anything has connected to it."""
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        pyogrio.set_gdal_config_options({"GDAL_HTTP_TIMEOUT": 1})
+        yield f"http://127.0.0.1:{server.getsockname()[1]}/crs"
+        pyogrio.set_gdal_config_options({"GDAL_HTTP_TIMEOUT": None})
+        server.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            server.accept()
+
+
+def geojson_point(folder, member):
+    path = folder / "point.geojson"
+    feature = '{"type":"Feature","geometry":{"type":"Point","coordinates":[1,2]},"properties":{}}'
+    path.write_text(f'{{"type":"FeatureCollection",{member},"features":[{feature}]}}')
+    return path
+
+
+@pytest.mark.parametrize(
+    "member",
+    [
+        '"crs":{"type":"link","properties":{"href":"ADDRESS"}}',
+        '"CRS":{"Type":"URL","properties":{"url":"ADDRESS"}}',
+        '"crs":{"note":{},"type":"link","properties":{"href":"ADDRESS"}}',
+        r'"\u0063rs":{"type":"link","properties":{"href":"ADDRESS"}}',
+        r'"crs\u0000":{"type":"name","type":"link","properties":{"href":"ADDRESS"}}',
+    ],
+)
+def test_a_link_to_a_coordinate_system_is_not_followed(tmp_path, listener, member):
     with pytest.raises(InvalidInput, match="links are not followed"):
-        read_geodata(tmp_path / "blocks.geojson")
+        read_geodata(geojson_point(tmp_path, member.replace("ADDRESS", listener)))
+
+
+def test_an_address_as_the_name_of_a_coordinate_system_is_not_fetched(tmp_path, listener):
+    member = f'"crs":{{"type":"name","properties":{{"name":"{listener}"}}}}'
+    assert read_geodata(geojson_point(tmp_path, member)).crs == "EPSG:4326"
+
+
+@pytest.mark.parametrize("name", ["final!.geojson", "2020:blocks.gpkg", "a!b.shp"])
+def test_a_files_name_is_only_a_name(tmp_path, name):
+    BLOCKS.to_crs(2263).to_file(tmp_path / f"blocks{Path(name).suffix}")
+    for part in list(tmp_path.iterdir()):
+        part.rename(part.with_stem(Path(name).stem))
+    read = read_geodata(tmp_path / name)
+    assert (len(read), read.crs) == (6, "EPSG:2263")

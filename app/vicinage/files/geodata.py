@@ -1,6 +1,6 @@
 """Reads and writes files of shapes. GDAL is held to named formats: some others open more files."""
 
-import re
+import json
 import shutil
 import tempfile
 from contextlib import suppress
@@ -30,11 +30,11 @@ _PACKABLE = (".shp", ".gpkg", ".geojson", *_PARQUET)
 _FORMATS = "a zipped shapefile, a GeoPackage (.gpkg), GeoJSON or GeoParquet"
 _SHAPEFILE_PARTS = (".shp", ".shx", ".dbf", ".prj", ".cpg")
 _SHAPEFILE_MAGIC = b"\x00\x00\x27\x0a"
-_LINKED_CRS = re.compile(rb'"crs"\s*:\s*\{[^}]{0,1000}"(href|url)"\s*:', re.IGNORECASE)
 _UNREADABLE = (
     DataSourceError,
     DataLayerError,
     ValueError,
+    RecursionError,
     OSError,
     pyarrow.ArrowException,
     shapely.errors.GEOSException,
@@ -68,6 +68,8 @@ def read_geodata(
             if suffix == ".zip":
                 path = _unpack(path, name, layer, Path(folder))
                 suffix, layer = path.suffix, None
+            else:
+                path = _link(path, suffix, Path(folder))
             if suffix in _PARQUET:
                 frame = _read_parquet(path, name)
             else:
@@ -157,6 +159,17 @@ def _unpack(archive_path: Path, name: str, layer: str | None, folder: Path) -> P
     return folder / f"shapes{suffix}"
 
 
+def _link(path: Path, suffix: str, folder: Path) -> Path:
+    """The file under a name of our own: to GDAL, a ! or : in a name points somewhere else."""
+    link = folder / f"shapes{suffix}"
+    link.symlink_to(path.resolve())
+    if suffix == ".shp":
+        for part in path.parent.iterdir():
+            if part.stem == path.stem and part.suffix.lower() in _SHAPEFILE_PARTS[1:]:
+                link.with_suffix(part.suffix.lower()).symlink_to(part.resolve())
+    return link
+
+
 def _read_parquet(path: Path, name: str) -> gpd.GeoDataFrame:
     metadata = pyarrow.parquet.read_metadata(path)
     groups = map(metadata.row_group, range(metadata.num_row_groups))
@@ -174,18 +187,14 @@ def _read_with_gdal(
         with path.open("rb") as file:
             if file.read(len(_SHAPEFILE_MAGIC)) != _SHAPEFILE_MAGIC:
                 raise ValueError("not a shapefile")
-        if not any(path.with_suffix(index).exists() for index in (".shx", ".SHX")):
+        if not path.with_suffix(".shx").exists():
             raise InvalidInput(
                 f"{name} is one part of a shapefile. Zip it with its .shx, .dbf and .prj.",
                 file=name,
             )
-    if _GDAL_PREFIXES[suffix] == "GeoJSON:" and _LINKED_CRS.search(path.read_bytes()):
-        raise InvalidInput(
-            f"{name} links to its coordinate system, and links are not followed. Save it again in"
-            " longitude and latitude.",
-            file=name,
-        )
-    source = f"{_GDAL_PREFIXES[suffix]}{path.resolve()}"
+    if _GDAL_PREFIXES[suffix] == "GeoJSON:":
+        _refuse_linked_crs(path, name)
+    source = f"{_GDAL_PREFIXES[suffix]}{path}"
     if suffix == ".gpkg":
         layer = _choose([found for found, kind in pyogrio.list_layers(source) if kind], layer, name)
     if bbox and (own := pyogrio.read_info(source, layer=layer)["crs"]):
@@ -194,6 +203,26 @@ def _read_with_gdal(
     if not isinstance(frame, gpd.GeoDataFrame):
         raise InvalidInput(f"{name} holds no shapes. Give {_FORMATS}.", file=name)
     return frame
+
+
+def _refuse_linked_crs(path: Path, name: str) -> None:
+    """GDAL would download a linked coordinate system, so only a named one may reach it."""
+
+    def types_of(members: list[tuple[str, object]]) -> set[str]:
+        """Each object shrinks to its `type`, so that the coordinates are never all in memory."""
+        # GDAL ignores a key's case, and whatever follows a NUL.
+        plain = [(key.partition("\0")[0].lower(), value) for key, value in members]
+        for key, value in plain:
+            if key == "crs" and isinstance(value, set) and value - {"name", "epsg", "ogc"}:
+                raise InvalidInput(
+                    f"{name} links to its coordinate system, and links are not followed. Save it"
+                    " again in longitude and latitude.",
+                    file=name,
+                )
+        return {str(value).lower() for key, value in plain if key == "type"}
+
+    text = path.read_text("utf-8-sig", errors="replace")
+    json.loads(text, object_pairs_hook=types_of, strict=False)
 
 
 def _located(frame: gpd.GeoDataFrame, name: str, crs: str | None) -> gpd.GeoDataFrame:
