@@ -6,11 +6,9 @@ from pathlib import Path
 import geopandas as gpd
 import numpy as np
 import pandas as pd
-import pyarrow.parquet
 
 from vicinage.errors import InvalidInput, TooLarge
-from vicinage.files import geodata
-from vicinage.files.archives import open_zip
+from vicinage.files.geodata import read_geodata
 from vicinage.files.tables import (
     as_text,
     cell_error,
@@ -19,6 +17,7 @@ from vicinage.files.tables import (
     require_column,
     resolve_geoids,
 )
+from vicinage.files.tables.columns import refuse_cells
 from vicinage.geo.blockmap import BlockMap
 
 MAX_DISTRICTS = 2000
@@ -26,27 +25,14 @@ MAX_DISTRICTS = 2000
 _BLOCK_COLUMNS = ("geoid", "geoid20", "geoid10", "blockid", "block", "geocode", "id")
 _DISTRICT_COLUMNS = ("district", "districtid", "districtno", "dist", "assignment", "ward", "cd")
 _CENSUS_DISTRICT = re.compile(r"(CD\d*FP|SLD[UL]ST)\d*", re.IGNORECASE)
-_UNASSIGNED = r"Z{2,}|unassigned"
+_UNASSIGNED = r"Z{2,}|unassigned|n/a"
+_SPREADSHEET_ERROR = r"#[A-Z/0]+[!?]"
 _MATCHING = 0.99
-
-
-def holds_shapes(path: Path) -> bool:
-    """Zip and Parquet files can hold either form of plan."""
-    suffix = path.suffix.lower()
-    if suffix == ".zip":
-        with open_zip(path, path.name) as archive:
-            return any(Path(name).suffix.lower() in geodata.SUFFIXES for name in archive.namelist())
-    if suffix == ".parquet":
-        try:
-            return b"geo" in (pyarrow.parquet.read_schema(path).metadata or {})
-        except pyarrow.ArrowException:
-            return False
-    return suffix in geodata.SUFFIXES
 
 
 def read_district_shapes(path: Path, column: str | None) -> gpd.GeoSeries:
     """The shapes, indexed by district."""
-    frame = geodata.read_geodata(path)
+    frame = read_geodata(path)
     frame.attrs["source"] = path.name
     others = [name for name in frame.columns if name != frame.geometry.name]
     labels = _labels(frame, _district_column(frame, column, others, "name", "namelsad", "id"))
@@ -99,6 +85,8 @@ def _district_column(
 def _labels(table: pd.DataFrame, column: str) -> "pd.Series[str]":
     # A spreadsheet turns 01 into 1, and pandas turns 1 into 1.0.
     labels = as_text(table[column]).str.replace(r"^0*(\d+?)(?:[.,]0+)?$", r"\1", regex=True)
+    problem = "is a spreadsheet's error. Give the district, or leave the cell empty."
+    refuse_cells(table, column, labels.str.fullmatch(_SPREADSHEET_ERROR, na=False), problem)
     labels = labels.mask(labels.str.fullmatch(_UNASSIGNED, case=False, na=False))
     labels = labels.replace("All", "all")  # The results' name for every district together.
     if labels.nunique() > MAX_DISTRICTS:

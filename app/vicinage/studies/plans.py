@@ -9,7 +9,8 @@ from sqlalchemy.orm import Session
 
 from vicinage.db.geographies import Geography
 from vicinage.errors import InvalidInput
-from vicinage.files.plans import holds_shapes, read_assignment, read_district_shapes
+from vicinage.files.geodata import holds_shapes
+from vicinage.files.plans import read_assignment, read_district_shapes
 from vicinage.geo.blockmap import BlockMap
 from vicinage.geo.districts import assign_blocks
 from vicinage.geo.shapes import repair
