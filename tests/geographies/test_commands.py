@@ -82,3 +82,11 @@ def test_anyone_signed_in_may_read_but_only_its_owner_change(client, http):
             other.submit("geography_import", name="owned", file=BLOCKS, replace=True)
         with pytest.raises(Forbidden):
             other.delete_geography("owned")
+
+
+def test_two_frames_are_two_layers(client):
+    client.run("geography_import", name="frames", file=BLOCKS)
+    for column in ("rent", "crime"):
+        table = BLOCKS[["GEOID"]].assign(**{column: 2})
+        client.run("geography_add", geography="frames", layer="table", file=table)
+    assert {"rent", "crime"} <= set(client.blocks("frames"))

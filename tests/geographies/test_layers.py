@@ -1,10 +1,16 @@
+from types import SimpleNamespace
+
 import geopandas as gpd
 import pandas as pd
 import pytest
 from shapely import LineString, Point, box
 
 from tests.support.blocks import at, grid_blocks
-from vicinage.errors import InvalidInput, NotFound
+from tests.support.stack import wait_until
+from vicinage.db.geographies import GeographyVersion
+from vicinage.db.jobs import Job
+from vicinage.errors import Conflict, InvalidInput, NotFound
+from vicinage.jobs.inputs import read_blockmap
 from vicinage.studies.geographies import add_layer, import_blocks, load_blockmap
 from vicinage.studies.geographies.health import check_health
 from vicinage.studies.geographies.layers import remove_layers
@@ -179,3 +185,87 @@ def test_an_earlier_version_stays_as_it_was(town):
     earlier = load_blockmap(town.session, town.geography, before)
     assert earlier.attributes["population"].sum() == 60
     assert sum(town["population"]) == 8
+
+
+def test_a_second_countys_precincts_join_the_first(town):
+    town.add("precincts", [box(0, 0, 200, 205)], source="south", dem=[80], rep=[8])
+    town.add("precincts", [box(0, 205, 200, 400)], source="north", dem=[20], rep=[2])
+    assert sum(town["democratic"]) == pytest.approx(100)
+
+    town.add("precincts", [box(0, 0, 200, 200)], source="recount", dem=[40], rep=[4])
+    assert town["democratic"][:2] == pytest.approx([10, 30])
+    assert sum(town["democratic"]) == pytest.approx(60)
+    notes = check_health(town.session, town.geography).notes
+    assert any("0.00% of the votes in south" in note for note in notes)
+
+    remove_layers(town.session, town.geography, "precincts", "recount")
+    assert sum(town["democratic"]) == pytest.approx(100)
+
+
+def test_precincts_replace_a_tables_votes_only_where_they_lie(town):
+    town.add("table", geoid=BLOCKS["GEOID"], democratic=1)
+    town.add("precincts", [box(0, 0, 200, 200)], dem=[80], rep=[8])
+    assert town["democratic"] == pytest.approx([20, 60, 0, 0, 1, 1, 1, 1], abs=1e-3)
+
+
+@pytest.mark.parametrize(("votes", "kept"), [(9, 9), (100, 10)], ids=["sea", "next town"])
+def test_a_precinct_that_reaches_beyond_the_blocks(town, votes, kept):
+    precincts = [box(0, 0, 200, 200), box(0, 200, 200, 3000)]
+    layer = town.add("precincts", precincts, dem=[20, votes], rep=0)
+    assert sum(town["democratic"][4:]) == pytest.approx(kept, abs=1e-3)
+    totals = layer.report["totals"]["democratic"]
+    assert totals == pytest.approx({"file": 20 + votes, "blocks": 20 + kept}, abs=1e-3)
+    assert layer.report["straddling"] == 1
+
+
+def test_a_file_of_the_same_name_for_another_area_is_no_correction(town):
+    town.add("table", geoid=["08061000100"], rent=[1])
+    assert town.add("table", geoid=["08061000100"], rent=[2]).report["replaced"] == ["file"]
+    with pytest.raises(Conflict, match="Rename this file"):
+        town.add("table", geoid=["08061000200"], rent=[3])
+
+
+def test_a_column_of_numbers_in_one_table_and_text_in_the_next(town):
+    town.add("table", source="south", geoid=["08061000100"], ward=["7"])
+    town.add("table", source="north", geoid=["08061000200"], ward=["8B"])
+    assert town["ward"] == ["7"] * 4 + ["8B"] * 4
+
+
+def test_columns_that_only_look_like_the_counts(town):
+    town.add("table", geoid=BLOCKS["GEOID"], WHITE=9, NH_WHITE=4, black=0.25)
+    assert town.attributes.loc[0, ["white", "own_white", "own_black"]].tolist() == [4, 9, 0.25]
+    assert "black" not in town.attributes
+
+    whole = [box(0, 0, 200, 400)]
+    with pytest.raises(InvalidInput, match="democratic=NAME"):
+        town.add("precincts", whole, REP=[61])
+    town.add("precincts", whole, REP=[61], PRES96D=[1], PRES96R=[2], PRES20D=[3], PRES20R=[4])
+    assert sum(town["republican"]) == pytest.approx(4)
+
+
+def test_old_versions_go_unless_an_analysis_has_read_the_geography(town):
+    def versions_after_three_tables():
+        for rent in range(3):
+            town.add("table", geoid=["08061"], rent=[rent])
+        return session.query(GeographyVersion).filter_by(geography_id=town.geography.id).count()
+
+    session = town.session
+    wait_until(lambda: not session.query(Job).filter_by(status="running").count())
+    assert versions_after_three_tables() == 2
+
+    context = SimpleNamespace(session=session, input_hashes={}, geography_versions={})
+    job = Job(id="reader", kind="fit", parameters={}, request_digests=[], consumes_uploads=False)
+    job.queue, job.status = "long", "running"
+    session.add(job)
+    read_blockmap(context, town.geography)
+    assert versions_after_three_tables() == 5
+    job.status, job.input_hashes = "succeeded", context.input_hashes
+    assert versions_after_three_tables() == 8
+
+
+def test_address_ranges_with_no_numbers(town):
+    street = [LineString([(0, 100), (200, 100)])]
+    blank = dict.fromkeys(["FULLNAME", "LFROMHN", "LTOHN", "RFROMHN", "RTOHN"], ("",))
+    assert town.add("addresses", street, options={"allow_empty": True}, **blank).report["rows"] == 1
+    with pytest.raises(InvalidInput, match="both a name and house numbers"):
+        town.add("addresses", street, **blank)

@@ -1,5 +1,6 @@
 """Uploads of local files, folders and DataFrames."""
 
+import hashlib
 import zipfile
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,6 +22,9 @@ class FileMethods(Connection):
             else:
                 path = Path(scratch, "table.parquet")
                 source.to_parquet(path, index=any(source.index.names))
+                # A layer replaces one of the same name, so two frames must not share theirs.
+                digest = hashlib.sha256(path.read_bytes()).hexdigest()
+                path = path.rename(path.with_stem(f"table-{digest[:8]}"))
             with path.open("rb") as content:
                 reply = self.request("POST", "/files", params={"name": path.name}, content=content)
         return str(reply["id"])

@@ -36,7 +36,7 @@ class Geography(Base):
 
 
 class GeographyVersion(Base):
-    """What the statistics read. Old ones are kept, so that a fit can go on reading its own."""
+    """What the statistics read. Once analyzed, a geography keeps its old ones for its results."""
 
     __tablename__ = "geography_versions"
 

@@ -13,6 +13,8 @@ Numbers = NDArray[np.float64]
 
 SLIVER = 1e-6
 """A share of a block so small that it can only be rounding."""
+WHOLE = 0.9
+"""A precinct with this share of its area on the blocks is taken to be all there."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,3 +65,26 @@ def spread(totals: Numbers, overlaps: Overlaps, population: Numbers, area: Numbe
     weights = np.where(inhabited[units], people, overlaps.shares * area[blocks])
     portions = totals[units] * weights / np.bincount(units, weights)[units]
     return np.bincount(blocks, portions, len(population)).astype(np.float64)
+
+
+def share_cast_inside(votes: Numbers, residents: Numbers, inside: Numbers) -> Numbers:
+    """The share of each precinct's votes that belongs to the blocks.
+
+    `residents` are those on the blocks, and `inside` is the share of the precinct's area there.
+    The rest may be sea or the next town, and only turnout tells which. A precinct keeps all its
+    votes if that gives a turnout seen in whole precincts. Otherwise it keeps what its residents
+    would cast at the median turnout, and at least its share of the area.
+
+    >>> votes, residents = np.array([50.0, 50.0, 200.0]), np.full(3, 100.0)
+    >>> share_cast_inside(votes, residents, np.array([1.0, 0.1, 0.1])).tolist()
+    [1.0, 1.0, 0.25]
+    """
+    is_whole = inside >= WHOLE
+    typical = is_whole & (residents > 0) & (votes > 0)
+    if not typical.any():
+        return np.where(is_whole, 1.0, inside)
+    median, high = np.quantile(votes[typical] / residents[typical], [0.5, 0.95])
+    is_cut = ~is_whole & (votes > high * residents)
+    shares = np.ones(len(votes))
+    shares[is_cut] = np.maximum(median * residents[is_cut] / votes[is_cut], inside[is_cut])
+    return shares

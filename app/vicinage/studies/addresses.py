@@ -38,12 +38,16 @@ def store_addresses(
     layer: Layer,
     segments: gpd.GeoDataFrame,
     columns: Mapping[str, str],
+    *,
+    allow_empty: bool = False,
 ) -> JsonObject:
     """Keep the ranges that reach the geography's bounds, and report on them."""
     west, south, east, north = geography.bounds
     near = segments.to_crs(4326).cx[west:east, south:north]
     ranges = address_ranges(near, layer.source, columns)
     if ranges.empty:
+        if allow_empty:
+            return {"rows": len(segments), "ranges": 0}
         raise InvalidInput(
             f"{layer.source} has no street in {geography.name} with both a name and house numbers."
             " Use the TIGER address ranges (addrfeat) or edges of this county.",

@@ -77,12 +77,11 @@ def read_attributes(
     values: dict[str, pd.Series] = {}
     origins: dict[str, str] = {}
     used: set[str] = set()
-    for name, aliases in (COUNTS | RATES).items():
+    for name in COUNTS | RATES:
         if name in columns:
             sums = _require_terms(frame, columns[name])
         else:
-            found = (_find_terms(frame, alias, year) for alias in (name, *aliases.split()))
-            sums = next(filter(None, found), [])
+            sums = recognize(frame, name, year)
         if sums:
             values[name] = _read_known(frame, name, sums)
             origins[name] = "/".join(map("+".join, sums))
@@ -114,6 +113,21 @@ def read_attributes(
     table = pd.DataFrame(values, index=frame.index).join(_read_own(frame, renamed))
     filled = table.dropna(axis="columns", how="all")
     return Attributes(filled, {name: (origins | renamed)[name] for name in filled.columns})
+
+
+def recognize(frame: pd.DataFrame, name: str, year: int | None) -> list[list[str]]:
+    """The columns that give an attribute under one of its usual names: to add, and to divide by."""
+    aliases = (COUNTS | RATES)[name].split()
+    for alias in aliases if name in aliases else [name, *aliases]:
+        sums = _find_terms(frame, alias, year)
+        if sums and not (name in COUNTS and _are_shares(_read_known(frame, name, sums))):
+            return sums
+    return []
+
+
+def _are_shares(values: pd.Series) -> bool:
+    """A column `black` or `dem` of fractions is no count."""
+    return bool(values.max() <= 1 and (values % 1 > 0).any())
 
 
 def _identifier(column: str) -> str:

@@ -13,6 +13,7 @@ from vicinage.geo.blockmap import BlockMap
 from vicinage.geo.islands import label_components
 from vicinage.studies.geographies.catalog import list_layers
 from vicinage.studies.geographies.freeze import freezing_studies
+from vicinage.studies.geographies.names import PEOPLE
 from vicinage.studies.geographies.versions import load_blockmap, unpack_pairs
 
 VOTES_KEPT = 0.995
@@ -171,7 +172,11 @@ def check_layer(layer: Layer, blockmap: BlockMap) -> list[Diagnostic]:
                 value=covered,
             )
         )
-    totals = [total for total in report.get("totals", {}).values() if total["file"]]
+    totals = [
+        total
+        for name, total in report.get("totals", {}).items()
+        if total["file"] and name not in PEOPLE
+    ]
     if totals:
         kept = min(total["blocks"] / total["file"] for total in totals)
         checks.append(
@@ -179,18 +184,18 @@ def check_layer(layer: Layer, blockmap: BlockMap) -> list[Diagnostic]:
                 name="totals",
                 passed=kept >= VOTES_KEPT,
                 message=f"{kept:.2%} of the votes in {layer.source} are on the blocks. Any others"
-                " are in precincts that lie outside them or have no shape.",
+                " were cast outside them, or are in precincts that have no shape or that a later"
+                " file covers.",
                 value=kept,
             )
         )
-    if straddling := report.get("mostly_outside"):
+    if straddling := report.get("straddling"):
         checks.append(
             Diagnostic(
                 name="straddling",
                 passed=straddling <= (1 - BLOCKS_COVERED) * report["rows"] * report["rows_matched"],
-                message=f"{straddling:,} precincts in {layer.source} lie mostly outside the blocks,"
-                " yet all their votes went to the blocks they hold. That is right only if nobody"
-                " lives in the rest.",
+                message=f"{straddling:,} precincts in {layer.source} lie partly outside the blocks."
+                " How many of their votes were cast inside is estimated from turnout.",
                 value=straddling,
             )
         )

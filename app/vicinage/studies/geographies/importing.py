@@ -24,8 +24,9 @@ from vicinage.studies.geographies.basemap import as_ewkb, store_features
 from vicinage.studies.geographies.blocks import Blocks, read_blocks
 from vicinage.studies.geographies.catalog import NAME_PATTERN, find_geography, list_layers
 from vicinage.studies.geographies.columns import Columns, named
-from vicinage.studies.geographies.derive import derive, pack_values
+from vicinage.studies.geographies.derive import derive
 from vicinage.studies.geographies.freeze import check_unfrozen, lock_blocks
+from vicinage.studies.geographies.values import pack_values
 from vicinage.studies.geographies.versions import Snapshot, new_version, pack_pairs
 
 

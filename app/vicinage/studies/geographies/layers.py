@@ -2,25 +2,26 @@
 
 import geopandas as gpd
 import pandas as pd
-from sqlalchemy import delete
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from vicinage.db.geographies import Geography, Layer, LayerKind
-from vicinage.errors import InvalidInput, NotFound
+from vicinage.errors import Conflict, InvalidInput, NotFound
 from vicinage.geo.covariates import distance_to_nearest, holds_landmark
 from vicinage.geo.shapes import Shapes, repair
 from vicinage.progress import Progress, silent
 from vicinage.studies.geographies.basemap import store_features
 from vicinage.studies.geographies.catalog import list_layers
 from vicinage.studies.geographies.columns import Columns, named
-from vicinage.studies.geographies.derive import derive, outranked, pack_values
+from vicinage.studies.geographies.derive import derive
 from vicinage.studies.geographies.features import as_shapes, select_features
 from vicinage.studies.geographies.freeze import lock_layers
 from vicinage.studies.geographies.names import LANDMARKS
 from vicinage.studies.geographies.precincts import overlay_precincts
 from vicinage.studies.geographies.spatial import load_shapes
 from vicinage.studies.geographies.tables import check_year, join_table
-from vicinage.studies.geographies.versions import load_blockmap, load_snapshot
+from vicinage.studies.geographies.values import outranked, pack_values
+from vicinage.studies.geographies.versions import load_blockmap, load_snapshot, unpack_table
 
 _CUT_REGIONS = ("roads", "rails")
 _ON_THE_BASEMAP = ("roads", "rails", "water", "parks")
@@ -47,6 +48,9 @@ def add_layer(
     year = year or frame.attrs.get("census_year")
     check_year(geography, year, source)
     frame, columns = named(frame, source), columns or {}
+    namesake = session.scalar(
+        select(Layer.values).filter_by(geography_id=geography.id, kind=kind, source=source)
+    )
     replaced = _delete(session, geography, kind, None if replace else source)
     layer = Layer(geography_id=geography.id, kind=kind, source=source)
     session.add(layer)
@@ -66,10 +70,12 @@ def add_layer(
         from vicinage.studies.addresses import store_addresses
 
         layer.report = store_addresses(
-            session, geography, layer, as_shapes(frame, columns), columns
+            session, geography, layer, as_shapes(frame, columns), columns, allow_empty=allow_empty
         )
     else:
         _add_features(session, geography, layer, as_shapes(frame, columns), columns, allow_empty)
+    if namesake and layer.values and not replace:
+        _require_same_area(namesake, layer.values, source)
     if unused := outranked(layer, list_layers(session, geography)):
         layer.report = layer.report | {"unused": unused}
     if replaced:
@@ -100,6 +106,16 @@ def _delete(
     if source is not None:
         layers = layers.where(Layer.source == source)
     return list(session.scalars(layers.returning(Layer.source)))
+
+
+def _require_same_area(earlier: bytes, later: bytes, source: str) -> None:
+    """Two counties' files often have one name, and then the second is no correction."""
+    old, new = (set(unpack_table(values)["_block"]) for values in (earlier, later))
+    if len(old & new) < min(len(old), len(new)) / 2:
+        raise Conflict(
+            f"An earlier {source} covers other blocks, and this one would replace it. Rename this"
+            " file to keep both, or remove the earlier layer first."
+        )
 
 
 def _derive(session: Session, geography: Geography, kind: LayerKind) -> None:

@@ -5,14 +5,15 @@ GEOID_WIDTHS = {"block": 15, "block_group": 12, "tract": 11, "county": 5}
 LANDMARKS = {"parks": "park", "schools": "school", "worship": "worship"}
 
 # An alias may add columns with + and divide one sum by another with /. Case, spaces and
-# underscores are ignored, and a column may end with its year or with _est.
+# underscores are ignored, and a column may end with its year or with _est. An attribute's own name
+# comes first unless it is listed: beside NH_WHITE, a column WHITE counts Hispanic people too.
 PEOPLE = {
     "population": "totpop pop pop_total total_pop total_population p1_001n p2_001n p0010001"
     " p0020001",
-    "white": "nh_white white_nh pop_white p2_005n p0020005",
-    "black": "nh_black black_nh pop_black p2_006n p0020006",
+    "white": "nh_white white_nh p2_005n p0020005 white pop_white",
+    "black": "nh_black black_nh p2_006n p0020006 black pop_black",
     "hispanic": "hisp latino pop_hisp pop_hispanic p2_002n p0020002",
-    "asian": "nh_asian asian_nh pop_asian p2_008n p0020008",
+    "asian": "nh_asian asian_nh p2_008n p0020008 asian pop_asian",
     "adults": "vap p3_001n p4_001n p0030001 p0040001",
     "adults_white": "wvap vap_white p4_005n p0040005",
     "adults_black": "bvap vap_black p4_006n p0040006",

@@ -9,13 +9,12 @@ import shapely
 
 from vicinage.db.geographies import Layer
 from vicinage.errors import InvalidInput
-from vicinage.files.tables import find_column
 from vicinage.geo.apportionment import find_overlaps
 from vicinage.geo.blockmap import BlockMap
 from vicinage.geo.shapes import Shapes, repair
-from vicinage.studies.geographies.columns import Columns, read_attributes
-from vicinage.studies.geographies.derive import pack_values
+from vicinage.studies.geographies.columns import Columns, read_attributes, recognize
 from vicinage.studies.geographies.names import RATES, VOTES
+from vicinage.studies.geographies.values import pack_values
 
 # How MGGG (PRES20D), VEST (G20PREDBID) and ALARM (pre_20_dem_bid) name one party's votes.
 _CONTESTS = [
@@ -41,7 +40,8 @@ def overlay_precincts(
     columns = _party_columns(precincts, columns, layer.source) | dict(columns)
     attributes = read_attributes(precincts, columns, None, own=counts)
     values = attributes.values.select_dtypes("number")
-    if not values.columns.intersection([*VOTES, *columns]).size:
+    # Alone, a column `rep` is more likely a representative's district than a party.
+    if not (VOTES.keys() <= set(values) or values.columns.intersection([*columns]).size):
         raise InvalidInput(
             f"{layer.source} has no columns of votes that can be recognized. Its columns are:"
             f" {', '.join(precincts.columns[:15])}. Name them with the column option, as"
@@ -61,26 +61,25 @@ def overlay_precincts(
         )
     covered = np.bincount(overlaps.units, overlaps.shares * shapely.area(blocks)[overlaps.blocks])
     totals = values.drop(columns=list(RATES), errors="ignore")
-    layer.values = pack_values(values, overlaps)
+    inside = np.zeros(len(shapes))
+    inside[placed] = covered[placed] / shapely.area(shapes[placed])
+    layer.values = pack_values(values.assign(_inside=inside), overlaps)
     layer.report = {
         "level": "precinct",
         "rows": len(values),
         "repaired": int(repaired.sum()),
         "rows_matched": len(placed) / len(values),
         "blocks_matched": len(np.unique(overlaps.blocks)) / len(blocks),
-        "mostly_outside": int((covered[placed] < shapely.area(shapes[placed]) / 2).sum()),
         "columns": {name: attributes.origins[name] for name in values.columns},
         "totals": {
-            name: {"file": float(column.sum()), "blocks": float(column.iloc[placed].sum())}
-            for name, column in totals.items()
+            name: {"file": float(column.sum()), "blocks": 0.0} for name, column in totals.items()
         },
     }
 
 
 def _party_columns(precincts: pd.DataFrame, columns: Columns, source: str) -> dict[str, str]:
     """Unless the parties are named: the latest presidential contest, or else the only contest."""
-    names = [name for party, aliases in VOTES.items() for name in (party, *aliases.split())]
-    if columns.keys() & VOTES.keys() or find_column(precincts, *names):
+    if columns.keys() & VOTES.keys() or all(recognize(precincts, party, None) for party in VOTES):
         return {}
     contests: dict[tuple[str, str], dict[str, str]] = {}
     for column in precincts.columns:
@@ -91,7 +90,8 @@ def _party_columns(precincts: pd.DataFrame, columns: Columns, source: str) -> di
                 parties[party] = "+".join(filter(None, (parties.get(party), column)))
     contests = {contest: parties for contest, parties in contests.items() if len(parties) == 2}
     if presidential := [contest for contest in contests if contest[1] in ("pre", "pres")]:
-        return contests[max(presidential)]
+        # Two-digit years from 70 on are of the last century.
+        return contests[max(presidential, key=lambda contest: (int(contest[0]) + 30) % 100)]
     if len(contests) > 1:
         options = ", ".join(" and ".join(parties.values()) for parties in contests.values())
         raise InvalidInput(

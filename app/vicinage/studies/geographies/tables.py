@@ -9,8 +9,8 @@ from vicinage.files.tables import geoids, require_unique
 from vicinage.geo.apportionment import Overlaps
 from vicinage.geo.blockmap import BlockMap
 from vicinage.studies.geographies.columns import Columns, find_key, read_attributes
-from vicinage.studies.geographies.derive import pack_values
 from vicinage.studies.geographies.names import GEOID_WIDTHS
+from vicinage.studies.geographies.values import pack_values
 
 LEAST_MATCH = 0.99
 """Most ids recur from one census to the next for different land, so a fair match proves nothing."""
