@@ -28,6 +28,7 @@ FOR_ANY_RESEARCHER = {
     *(f"POST /api/v1/{path}" for path in ("studies", "files", "keys", "sign-out")),
     *(f"GET /api/v1/{path}" for path in ("me", "kinds", "kinds/{name}", "workers", "forms/study")),
     "PUT /api/v1/me/password",
+    "POST /api/v1/geographies/{name}/outline",
 }
 BODIES = {
     "links": {"ids": ["visitor"]},

@@ -35,7 +35,7 @@ class RateLimit:
         period = "a minute" if minutes == 1 else f"in {minutes} minutes"
         self._refusal = f"Too many {what} (the limit is {most:,} {period})."
         # With a size limit, a flood of new keys could push out the count of wrong passwords.
-        self._windows = TTLCache[str, _Window](math.inf, self._seconds)
+        self._windows: TTLCache[str, _Window] = TTLCache(math.inf, self._seconds)
         self._lock = Lock()
 
     async def __call__(self, request: Request) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Response
 from fastapi.responses import PlainTextResponse
 from prometheus_client import generate_latest
 from prometheus_client.core import (
@@ -27,7 +27,7 @@ from vicinage.jobs import broker
 router = APIRouter(tags=["service"])
 
 
-@router.get("/metrics", response_class=PlainTextResponse)
+@router.get("/metrics", response_class=Response, responses={200: {"content": {"text/plain": {}}}})
 def get_metrics(session: Database, _: Administrator) -> PlainTextResponse:
     """Counts of requests, respondents, jobs and workers, in Prometheus's text format."""
     text = generate_latest(_Service(session))

@@ -58,7 +58,8 @@ async def keep_sharing(counts: Counts) -> None:
     """While the broker is down, the counts wait here."""
     while True:
         await asyncio.sleep(_SHARE_SECONDS)
-        if (taken := dict(counts)) and await asyncio.to_thread(_add, taken):
+        taken = dict(counts)
+        if taken and await asyncio.to_thread(_add, taken):
             for field, amount in taken.items():
                 counts[field] -= amount
                 if not counts[field]:

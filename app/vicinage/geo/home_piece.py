@@ -1,9 +1,9 @@
 """The piece of a drawing that holds its home, quickly enough for tens of thousands of drawings."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from vicinage.compilation import njit
 from vicinage.geo.graph import BlockGraph, Indices
 
 

@@ -8,9 +8,9 @@ neighborhood and not that of the city.
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from vicinage.compilation import njit
 from vicinage.geo.blockmap import BlockMap
 from vicinage.geo.graph import Indices
 

@@ -72,9 +72,7 @@ def queue_lengths() -> dict[Queue, int] | None:
 
 def announce(worker: Worker) -> None:
     try:
-        valkey().set(
-            _WORKER_KEY + worker.name, json.dumps(asdict(worker)), ex=3 * ANNOUNCE_SECONDS
-        )
+        valkey().set(_WORKER_KEY + worker.name, json.dumps(asdict(worker)), ex=3 * ANNOUNCE_SECONDS)
     except RedisError:
         logger.warning("The broker is down.")
 

@@ -101,6 +101,8 @@ def test_from_blocks_to_a_consensus_map(researcher, name, database, client, tmp_
     dashboard.inspect()
     consensus = client.job(dashboard.run())
     assert set(consensus.table("curve")["home"]) == {home}
+    dashboard.sees(f"at least 50% of the simulated residents of block {home}")
     expect(dashboard.main.locator("[data-drawn]")).to_be_visible()
-    expect(dashboard.main.get_by_role("slider")).to_be_visible()
+    dashboard.main.get_by_role("slider").press("End")
+    dashboard.sees("at least 100% of the simulated residents")
     dashboard.inspect()

@@ -1,5 +1,7 @@
 """From an uploaded survey to a map of the gap, with nothing but the dashboard."""
 
+from xml.etree import ElementTree
+
 import pandas as pd
 from playwright.sync_api import expect
 
@@ -60,4 +62,13 @@ def test_from_a_survey_to_a_gap_map(researcher, client, tmp_path):
     expect(dashboard.field("New label")).to_have_value("Black")
     job = client.job(dashboard.run())
     assert set(job.table("estimates")["area"]) == set(results["district"])
+
+    dashboard.choose("Shapes or cartogram", "districts.geojson")
+    dashboard.sees("Projection")
+    dashboard.page.reload()
+    dashboard.sees("Projection")
+    with dashboard.page.expect_download() as download:
+        dashboard.press("SVG: Gap between White and Non-White voters")
+    shapes = ElementTree.parse(download.value.path()).findall(".//*[@stroke-width='0.5']/{*}path")
+    assert len(shapes) == len(results)
     dashboard.inspect()

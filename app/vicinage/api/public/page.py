@@ -1,6 +1,6 @@
 """The drawing page, and the policy that confines it."""
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Response
 from fastapi.responses import HTMLResponse
 
 from vicinage.api.dependencies import Database
@@ -29,7 +29,7 @@ def content_security_policy(design: StudyDesign) -> str:
     return "; ".join(f"{name} {' '.join(sources)}" for name, sources in directives.items())
 
 
-@router.get("/s/{study}")
+@router.get("/s/{study}", response_class=Response, responses={200: {"content": {"text/html": {}}}})
 def drawing_page(study: str, session: Database) -> HTMLResponse:
     """The page that respondents draw on. It takes `id`, `signature`, `arm`, `lang`, `preview`."""
     headers = {

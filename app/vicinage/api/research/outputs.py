@@ -126,7 +126,7 @@ def get_output_columns(
     if len(frame) > MAX_COLUMN_ROWS:
         raise TooLarge(f"Columns may have {MAX_COLUMN_ROWS:,} rows. Choose some with `where`.")
     lists = ",".join(
-        f"{json.dumps(one)}:{frame[one].to_json(orient='values', date_format='iso')}"
+        f"{json.dumps(one)}:{frame[one].to_json(orient='records', date_format='iso')}"
         for one in dict.fromkeys(column)
     )
     return Response(f"{{{lists}}}", media_type="application/json")

@@ -130,6 +130,6 @@ def outline_blocks(
     (shape,) = dissolve(session, geography, [indices])
     return Outline(
         geometry=json.loads(shapely.to_geojson(shape)),
-        bounds=list(shape.bounds),
-        point=list(shape.representative_point().coords[0]),
+        bounds=shapely.bounds(shape).tolist(),
+        point=shapely.get_coordinates(shapely.point_on_surface(shape))[0].tolist(),
     )

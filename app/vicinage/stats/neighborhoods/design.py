@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from vicinage.compilation import njit
 from vicinage.errors import TooLarge
 from vicinage.geo.graph import Indices
 from vicinage.stats.neighborhoods.frame import Frame

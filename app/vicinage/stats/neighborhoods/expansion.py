@@ -7,8 +7,8 @@ that of the integrated likelihood, and not that at the joint mode.
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from vicinage.compilation import njit
 from vicinage.stats.neighborhoods.likelihood import LOG_WEIGHTS, NODES, Rows, node_count
 from vicinage.stats.neighborhoods.values import Numbers
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from vicinage.compilation import njit
 from vicinage.geo.graph import Indices
 from vicinage.geo.rings import RingSearch, grow_ring, ring_search, start_at
 from vicinage.stats.formula import Expression

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from vicinage.compilation import njit
 from vicinage.geo.graph import BlockGraph, Indices
 from vicinage.geo.rings import RingSearch, grow_ring
 from vicinage.stats.neighborhoods.lanes import (

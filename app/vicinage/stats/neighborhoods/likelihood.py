@@ -11,9 +11,9 @@ The inner loops run across draws, in single precision, so that the compiler vect
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from vicinage.compilation import njit
 from vicinage.stats.neighborhoods.values import Numbers
 
 Singles = NDArray[np.float32]

@@ -9,10 +9,10 @@ is all on "none", and the other terms of the model decide.
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
+from vicinage.compilation import njit
 from vicinage.geo.blockmap import BlockMap
 from vicinage.geo.drawings import Drawings
 from vicinage.geo.graph import Indices

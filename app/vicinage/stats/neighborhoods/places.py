@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from vicinage.compilation import njit
 from vicinage.errors import InvalidInput
 from vicinage.geo.blockmap import BlockMap
 from vicinage.geo.graph import Indices

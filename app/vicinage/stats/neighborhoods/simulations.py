@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from vicinage.compilation import njit
 from vicinage.geo.graph import Indices
 from vicinage.stats.neighborhoods.lanes import LANES, choose, count_bits, load, store
 from vicinage.stats.neighborhoods.values import Numbers

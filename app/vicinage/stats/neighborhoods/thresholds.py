@@ -1,9 +1,9 @@
 """Cuts a map of shares into one neighborhood that holds the home."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from vicinage.compilation import njit
 from vicinage.geo.graph import BlockGraph, Indices
 from vicinage.stats.neighborhoods.simulations import Simulations
 

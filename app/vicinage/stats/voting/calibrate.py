@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from vicinage.compilation import njit
 
 Array = NDArray[np.float64]
 

@@ -24,7 +24,7 @@ class Density:
     def parameters(self, position: Vector) -> dict[str, NDArray[np.floating]]:
         """What prediction and the report need from a position, under the PyMC model's names."""
         whitened, effects, _ = linear_parts(position, self.problem)
-        found = {"coefficients": self.whitening @ whitened}
+        found: dict[str, NDArray[np.floating]] = {"coefficients": self.whitening @ whitened}
         if len(effects):
             found["sd"] = np.abs(position[self.scale_places])
             found["effects"] = effects.astype(np.float32)

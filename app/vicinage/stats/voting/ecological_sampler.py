@@ -8,8 +8,9 @@ Dirichlet parameter has a gamma prior, the same as PyEI's default.
 from math import lgamma
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from vicinage.compilation import njit
 
 Counts = NDArray[np.int64]
 Array = NDArray[np.float64]

@@ -13,8 +13,9 @@ pin down, where the two alone would lie along a narrow ridge.
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from vicinage.compilation import njit
 
 Vector = NDArray[np.float64]
 Indices = NDArray[np.uint32]
@@ -195,7 +196,7 @@ def log_density(position: Vector, problem: Problem) -> tuple[float, Vector]:
     for row in range(len(eta)):
         eta[row] += fixed_part[fixed_of_row[row]]
     pull = problem.prior_precision @ coefficients
-    total = _binomial(eta, problem.trials, problem.successes) - 0.5 * (coefficients @ pull)
+    total = _binomial(eta, problem.trials, problem.successes) - 0.5 * np.sum(coefficients * pull)
 
     by_fixed = np.zeros(len(fixed_part))
     for row in range(len(eta)):

@@ -12,23 +12,35 @@ import { useSubject, useSuggestions } from "./suggestions";
 const BLOCK_LISTS = ["blocks", "area", "link", "unlink", "paint_water"];
 const PICKED = "#ffc247";
 
+const NO_DRAFT = { text: "", entries: 0 };
+
 export function Tags(props: ControlProps) {
-  const { schema, place, required, onChange } = props;
-  const items = listOf(props.value ?? schema.default);
+  const { id, schema, place, onChange } = props;
   const item = schema.items ?? {};
-  const add = (...more: unknown[]) => onChange([...new Set([...items, ...more])]);
-  const remove = (gone: unknown) => onChange(items.filter((one) => one !== gone));
-  const adder = {
-    ...props,
-    schema: item,
-    value: undefined,
-    required: required && items.length === 0,
-  };
+  const suggestions = useSuggestions(place);
+  // What is being typed already ends the list, so it counts even if Enter is never pressed.
+  const [draft, setDraft] = useState(NO_DRAFT);
+  const items = listOf(props.value ?? schema.default);
+  const settled = items.slice(0, items.length - draft.entries);
+  const required = props.required && items.length === 0;
+
+  function settle(next: unknown[]) {
+    setDraft(NO_DRAFT);
+    onChange([...new Set(next)]);
+  }
+  function type(text: string) {
+    const entries = splitEntries(text, suggestions).map((entry) => fromText(item, entry));
+    setDraft({ text, entries: entries.length });
+    onChange([...settled, ...entries]);
+  }
+  const add = (more: unknown) => settle([...items, more]);
+  const remove = (gone: unknown) => settle(items.filter((one) => one !== gone));
+
   return (
     <div className="tags">
-      {items.length > 0 && (
+      {settled.length > 0 && (
         <ul>
-          {items.map((one) => (
+          {settled.map((one) => (
             <li key={asText(one)}>
               <button type="button" onClick={() => remove(one)}>
                 <span className="unseen">Remove </span>
@@ -39,9 +51,27 @@ export function Tags(props: ControlProps) {
         </ul>
       )}
       {item["x-picker"] ? (
-        <Picker {...adder} onChange={(picked) => picked && add(picked)} />
+        <Picker
+          {...props}
+          schema={item}
+          value={undefined}
+          required={required}
+          onChange={(picked) => picked && add(picked)}
+        />
       ) : (
-        <TypedEntries {...adder} onAdd={add} />
+        <Suggesting
+          id={id}
+          required={required}
+          value={draft.text}
+          placeholder="Type one, then press Enter"
+          suggestions={suggestions}
+          onChange={(event) => type(event.target.value)}
+          onKeyDown={(event) => {
+            if (event.key !== "Enter") return;
+            event.preventDefault();
+            settle(items);
+          }}
+        />
       )}
       {BLOCK_LISTS.includes(place.name) && (
         <BlockChooser
@@ -51,38 +81,6 @@ export function Tags(props: ControlProps) {
         />
       )}
     </div>
-  );
-}
-
-function TypedEntries({
-  id,
-  schema,
-  place,
-  required,
-  onAdd,
-}: ControlProps & { onAdd: (...entries: unknown[]) => void }) {
-  const [draft, setDraft] = useState("");
-  const suggestions = useSuggestions(place);
-  function commit() {
-    const entries = splitEntries(draft, suggestions);
-    if (entries.length > 0) onAdd(...entries.map((entry) => fromText(schema, entry)));
-    setDraft("");
-  }
-  return (
-    <Suggesting
-      id={id}
-      required={required}
-      value={draft}
-      placeholder="Type one, then press Enter"
-      suggestions={suggestions}
-      onChange={(event) => setDraft(event.target.value)}
-      onBlur={commit}
-      onKeyDown={(event) => {
-        if (event.key !== "Enter") return;
-        event.preventDefault();
-        commit();
-      }}
-    />
   );
 }
 

@@ -120,6 +120,7 @@ function ColumnPicker({ file, of, ...props }: PickerProps & { file?: string; of:
       {...props}
       choices={choices}
       error={error}
+      unlisted={data && `${props.value} (not in this file)`}
       none={`First choose the ${labelOf(of).toLowerCase()}`}
     />
   );

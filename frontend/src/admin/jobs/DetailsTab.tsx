@@ -2,7 +2,6 @@ import { useState } from "react";
 import { useOutletContext } from "react-router";
 import type { Job } from "../../api/client";
 import { Parameters } from "../forms/Parameters";
-import type { Schema } from "../forms/schema";
 import { Card, Facts } from "../ui/Card";
 import { Copyable } from "../ui/Copyable";
 import { moment } from "../ui/format";
@@ -15,7 +14,7 @@ export default function DetailsTab() {
   return (
     <div className="columns">
       <Card title="Parameters">
-        {kind && <Parameters schema={kind.parameters as Schema} values={job.parameters} />}
+        {kind && <Parameters schema={kind.parameters} values={job.parameters} />}
       </Card>
       <div className="stack">
         {job.status === "succeeded" && kind?.methods && <Bundle job={job} methods={kind.methods} />}

@@ -1,6 +1,6 @@
 import { Link } from "react-router";
 import type { Job } from "../../api/client";
-import { propertiesOf, type Schema } from "../forms/schema";
+import { propertiesOf } from "../forms/schema";
 import { newJobAddress } from "../ui/address";
 import { sourceOf } from "./names";
 import { useKinds, type Kind } from "./queries";
@@ -10,7 +10,7 @@ type Step = [label: string, address: string];
 /** The kinds whose schema takes this job's result. */
 function buildingOn(job: Job, kinds: Kind[]): Step[] {
   return kinds.flatMap((kind): Step[] => {
-    const taking = propertiesOf(kind.parameters as Schema).find(([, property]) =>
+    const taking = propertiesOf(kind.parameters).find(([, property]) =>
       property["x-kinds"]?.includes(job.kind),
     );
     return taking ? [[kind.title, newJobAddress(kind.name, { [taking[0]]: job.id })]] : [];

@@ -87,7 +87,7 @@ function Rows({
                 .map((column) => ({
                   title: columns?.[column] ?? column,
                   numeric: page.items.some((row) => typeof row[column] === "number"),
-                  cell: cells?.[column] ?? ((row) => text(row[column])),
+                  cell: cells?.[column] ?? ((row: Row) => text(row[column])),
                 }))}
             />
             <Pager page={page} onOffset={setOffset} />

@@ -62,7 +62,8 @@ export function usePageOfRows(
 ) {
   return useQuery({
     queryKey: ["output", job, name, where, limit, offset],
-    queryFn: () => read(job, name, { where: conditions(where), limit, offset }),
+    queryFn: () =>
+      read<Schemas["TablePage"]>(job, name, { where: conditions(where), limit, offset }),
     staleTime: Infinity,
     placeholderData: keepPreviousData,
   });

@@ -39,10 +39,10 @@ export function useShapes<Properties>(
   return useQuery({
     queryKey: ["output", job.id, name, "light shapes", query],
     staleTime: Infinity,
-    queryFn: async () =>
-      (await body(
-        api.GET("/api/v1/jobs/{job_id}/outputs/{name}/shapes", { params }),
-      )) as unknown as FeatureCollection<Geometry, Properties>,
+    queryFn: () =>
+      body<unknown>(api.GET("/api/v1/jobs/{job_id}/outputs/{name}/shapes", { params })) as Promise<
+        FeatureCollection<Geometry, Properties>
+      >,
   });
 }
 

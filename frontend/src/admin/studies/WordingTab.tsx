@@ -32,7 +32,7 @@ function withoutBlanks(wording: Wording): Wording {
 function Editor({ standard }: { standard: Wording }) {
   const study = useStudy();
   const save = useStudyChange(study.name);
-  const [own, setOwn] = useState(study.strings as Wording);
+  const [own, setOwn] = useState(study.strings);
   const [language, setLanguage] = useAddress("language", study.language);
   const languages = [...new Set([...Object.keys({ ...standard, ...own }), language])];
   return (
