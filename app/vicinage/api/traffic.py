@@ -59,7 +59,9 @@ async def keep_sharing(counts: Counts) -> None:
     while True:
         await asyncio.sleep(_SHARE_SECONDS)
         taken = dict(counts)
-        if taken and await asyncio.to_thread(_add, taken):
+        if not taken:
+            continue
+        if await asyncio.to_thread(_add, taken):
             for field, amount in taken.items():
                 counts[field] -= amount
                 if not counts[field]:
