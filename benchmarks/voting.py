@@ -99,19 +99,21 @@ def calibration():
     ]
 
 
-def coverage(electorates):
+def coverage(electorates, calibration):
+    """Two-way calibration is given the true totals by race, which no real study has."""
     scored = []
     for seed in range(100, 100 + electorates):
         electorate = generate_electorate(seed)
         with TemporaryDirectory() as folder:
             electorate.write(Path(folder))
             parameters = electorate.mrp_parameters() | {"draws": 1000, "thin": 1, "tune": 200}
+            parameters["calibration"] = calibration
             estimates = voting.run_in(Path(folder), mrp.KIND, parameters).outputs["estimates"]
         scored.append(voting.against_truth(estimates, electorate))
     rows = pd.concat(scored)
     covered = rows["share"].between(rows["lower"], rows["upper"]).mean()
     ours, raw = (voting.rmse(rows[column] - rows["share"]) for column in ("mean", "raw"))
-    name = f"80% intervals, {electorates} generated electorates"
+    name = f"80% intervals, {electorates} generated electorates, {calibration}"
     return [
         (name, f"{covered:.1%}", "74% to 88%", 0.74 <= covered <= 0.88),
         ("RMSE there", f"{ours:.3f}", f"half the raw means' {raw:.3f}", ours < raw / 2),
@@ -120,5 +122,7 @@ def coverage(electorates):
 
 if __name__ == "__main__":
     quick = options(__doc__).quick
-    rows = national(quick) + population() + calibration() + coverage(1 if quick else 20)
+    rows = national(quick) + population() + calibration()
+    for way in ("two-way", "one-way"):
+        rows += coverage(1 if quick else 20, way)
     report("Vote by group", rows)

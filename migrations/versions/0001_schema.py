@@ -400,7 +400,6 @@ def upgrade() -> None:
         sa.Column("stage", sa.Text(), nullable=False),
         sa.Column("seconds", sa.Double(), nullable=False),
         sa.Column("skip_reason", sa.Text(), nullable=True),
-        sa.Column("skip_comment", sa.Text(), nullable=True),
         sa.Column("revision", sa.Integer(), nullable=False),
         sa.Column("home", sa.Integer(), nullable=True),
         sa.Column("blocks", sa.LargeBinary(), nullable=False),

@@ -43,7 +43,7 @@ def test_heat_and_edges_match_plain_counting(scattered):
     assert dict(heat[["geoid", "drawings"]].values) == {g: n for g, n in counts.items() if n >= 5}
     assert len(heat) < len(counts)
 
-    expected = []
+    expected, sets = [], [{geoid for geoid in blocks if counts[geoid] >= 5} for blocks in sets]
     for one, other in GRID.geoids[GRID.graph.pairs()]:
         stops = sum((one in blocks) != (other in blocks) for blocks in sets)
         if stops >= 5:

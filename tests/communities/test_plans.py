@@ -46,7 +46,7 @@ def test_a_split_counts_people_and_not_empty_or_uncovered_land():
     assert scoring.splits(communities, PARTIAL, PEOPLE)["people"].tolist() == [20, 40]
 
 
-def test_drawn_shares_are_means_by_district_and_race_and_small_groups_are_blank():
+def test_drawn_shares_are_means_by_district_and_race_and_small_groups_leave_no_trace():
     respondents = pd.DataFrame({"id": range(12), "race": ["white"] * 10 + ["Asian"] * 2})
     drawn = [[1, 5, 6]] * 5 + [[0, 1]] * 5 + [[2, 1, 6]] * 2
     drawings = Drawings.from_lists(respondents, [blocks[0] for blocks in drawn], drawn)
@@ -57,7 +57,9 @@ def test_drawn_shares_are_means_by_district_and_race_and_small_groups_are_blank(
     west = table.loc["halves", "W", "White"]
     assert west.tolist() == pytest.approx([10, 0.75, pd.Series([0.5, 1] * 5).sem()])
     assert table.loc[("halves", "All", "All"), "share"] == pytest.approx((7.5 + 2 * 5 / 6) / 12)
-    assert table.loc["halves", "E", "Other"].isna().all()
+    assert table.loc[("halves", "All", "All"), "residents"] == 10
+    assert "Other" not in set(retained["group"])
+    assert ("halves", "E") not in table.index.droplevel("group")
 
     splits = pd.concat([scoring.splits(drawings, plan, PEOPLE) for plan in plans])
     compared = scoring.side_by_side(plans, splits, retained, PEOPLE)

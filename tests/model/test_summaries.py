@@ -102,9 +102,9 @@ def test_groups_are_described_unless_they_are_tiny():
     measures = pd.DataFrame({"blocks": np.arange(20.0)})
     traits = pd.DataFrame({"id": "x", "arm": ["a"] * 17 + ["b", "b", None], "age": range(20, 40)})
     table = summarize_groups(measures, traits, ["arm", "age"]).set_index(["by", "group"])
-    assert table["respondents"].tolist() == [20, 1, 17, 2, 5, 5, 5, 5]
+    assert table["respondents"].tolist() == [20, 3, 17, 5, 5, 5, 5]
     assert table.loc[("arm", "a"), "median"] == 8
     assert table.loc[("age", "25 to 29"), "mean"] == 7
-    assert table.loc[("arm", "b"), "mean":].isna().all()
+    assert table.loc[("arm", "(rare answers)"), "mean":].isna().all()
     with pytest.raises(InvalidInput, match=r"no trait 'sex'.*arm, age"):
         summarize_groups(measures, traits, ["sex"])

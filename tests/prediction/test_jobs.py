@@ -122,6 +122,22 @@ def test_respondents_what_ifs_and_two_fits(client, blockmap, fit, local, homes):
     assert table["difference"].abs().max() > 0.3
 
 
+def test_respondents_keep_the_traits_that_the_fit_did_not_read(client, respondents, fit, local):
+    black = respondents.query("split == 'train' and race == 'Black'")
+    job = client.run("predict", fit=local, against=fit, where={"race": "Black"})
+    assert set(job.table("difference")["id"]) == set(black["id"])
+
+
+def test_a_level_that_one_respondent_has_stops_no_evaluation(client, respondents):
+    client.create_study("prediction-rare", NAME)
+    rare = respondents.assign(race=["Other"] + ["White", "Black"] * 44 + ["White"])
+    client.import_drawings("prediction-rare", rare)
+    fit = client.run("fit", study="prediction-rare", model='C(race, "White")', seed=1)
+    assert client.run("evaluate", fit=fit, folds=2).summary["left_out"] == {"unknown_race": 1}
+    community = client.run("consensus", fit=fit, blocks=rare["home"][:1])
+    assert community.map("outlines")["source"].tolist() == ["simulated"]
+
+
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
@@ -170,9 +186,10 @@ def test_evaluation_in_and_out_of_sample(client, blockmap, fit, local):
     assert later.summary["out_sample"]["best_map_f1"] > 0.7
 
 
+@pytest.mark.filterwarnings("ignore::vicinage.client.jobs.DiagnosticsWarning")
 def test_a_deleted_respondent_leaves_a_local_fit_and_its_results(client, database, blockmap):
     table = create_study(client, "prediction-deleted", blockmap, 3)
-    local = client.run("fit", study="prediction-deleted", model="local", seed=1)
+    local = client.run("fit", study="prediction-deleted", model="local", engine="fast", seed=1)
     neighbor = pd.DataFrame({"id": ["new"], "home": table["home"][:1]})
 
     def probabilities():

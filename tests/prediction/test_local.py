@@ -5,6 +5,8 @@ import pytest
 
 from tests.support.forecasts import quarters_sample, sample_of
 from tests.support.modeling import generated_city, simulated_sample
+from vicinage.stats.neighborhoods.consensus import Consensus
+from vicinage.stats.neighborhoods.effects import effect_table, kernel_table
 from vicinage.stats.neighborhoods.evaluate import evaluate
 from vicinage.stats.neighborhoods.fit import fit_model
 from vicinage.stats.neighborhoods.forecast import Forecast, People
@@ -84,3 +86,29 @@ def test_the_terms_have_no_unit_of_distance():
     spread_out = replace(sample, blockmap=replace(CITY, xy=CITY.xy * 8))
     free = [not name.endswith("log_distance") for name in NEARBY_TERMS]
     assert columns_of(spread_out)[1][:, free] == pytest.approx(columns_of(sample)[1][:, free])
+
+
+def test_a_community_never_retraces_fewer_than_five_drawings():
+    train = quarters_sample(CITY, 40, 120, 1)
+    model = fit_model("local", [train], seed=0, engine="fast", draws=400).model
+
+    def community(guides):
+        fitted = train.select(np.zeros(guides, dtype=int))
+        return next(Consensus(model, fitted, seed=0).each(train.drawings.homes[:1])).counts.tolist()
+
+    assert community(4) == community(1) == community(0) != community(5)
+
+
+def test_the_kernel_and_the_effect_of_distance_count_the_guides():
+    fit = fit_model("local", [quarters_sample(CITY, 40, 120, 1)], seed=0, engine="fast", draws=400)
+    means = dict(zip(fit.model.terms.names, fit.dataset.means, strict=True))
+    draws = dict(zip(fit.model.terms.names, fit.model.coefficients.T, strict=True))
+    weight = means["others_include"] + means["others_exclude"]
+    slope = draws["log_distance"] + weight * draws["others_x_log_distance"]
+    assert abs(np.mean(slope - draws["log_distance"])) > 0.1
+
+    near, far = kernel_table(fit).iloc[[0, -1]].itertuples()
+    rise = np.log(np.log(far.median) / np.log(near.median))
+    assert rise / np.log(far.distance / near.distance) == pytest.approx(np.median(slope), abs=0.03)
+    effect = effect_table(fit).set_index("term").loc["log_distance", "mean"]
+    assert effect == pytest.approx(np.mean(100 * (0.5 ** np.exp(slope) - 0.5)))

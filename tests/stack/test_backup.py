@@ -103,7 +103,8 @@ def test_a_damaged_file_leaves_nothing(original, new, spoil, words):
 def test_a_restore_that_breaks_off_leaves_nothing(original, new, server):
     whole, path = original.backup.read_bytes(), new.folder / "half"
     with backup_file.writing(path, backup_file.verified_revision(original.backup)) as archive:
-        archive.write(whole[: -len(whole) // 8])
+        # The rows lie between two copies of the table of contents.
+        archive.write(whole[: len(whole) // 2])
     assert "nothing was restored" in refusal(new, "restore", path)
     assert tables_in(server) == []
 

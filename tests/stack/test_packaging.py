@@ -1,15 +1,16 @@
 """The product runs outside the checkout, installed from a wheel and from a git URL."""
 
-import json
 import re
 import shutil
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from uv import find_uv_bin
 
+from tests.support.blocks import grid_blocks
 from tests.support.stack import Stack
 
 ROOT = Path(__file__).parents[2]
@@ -60,12 +61,14 @@ def test_runs_when_installed_from(source, repository, tmp_path):
     run(*install, source(repository, tmp_path), cwd=tmp_path)
 
     command = [tmp_path / "environment/bin/vicinage"]
-    with Stack(demo=True, command=command) as stack:
-        stack.http.get("/admin", follow_redirects=True).raise_for_status()
-        page = stack.http.get("/s/demo").raise_for_status()
-        script = re.search(r'<script[^>]* src="([^"]+)"', page.text)[1]
-        assert "javascript" in stack.http.get(page.url.join(script)).headers["content-type"]
-        parameters = {"study": "demo", "model": "distance", "where": {"split": "test"}}
-        (stack.folder / "frame.json").write_text(json.dumps(parameters))
-        stack.run("run", "frame", "frame.json", "--out", "frame")
-        assert (stack.folder / "frame/frame.csv").read_text().startswith("id,geoid,ring,dist,incl")
+    with closing(Stack(command=command)) as stack:
+        # The demo and the models would be compiled afresh, and other tests cover them.
+        stack.start(wait_for_workers=False)
+        grid_blocks(2, 2).to_parquet(stack.folder / "blocks.parquet")
+        stack.run("geography", "import", "grid", "blocks.parquet")
+        stack.run("study", "create", "pilot", "--geography", "grid")
+        assert "Qualtrics" in stack.run("study", "snippet", "pilot").stdout
+        for path in ("/admin", "/docs", "/s/pilot"):
+            page = stack.http.get(path, follow_redirects=True).raise_for_status()
+            script = re.search(r'<script[^>]* src="([^"]+)"', page.text)[1]
+            assert "javascript" in stack.http.get(page.url.join(script)).headers["content-type"]

@@ -40,7 +40,9 @@ def test_a_deleted_respondent_is_gone_for_good(visit, client, study, database, g
     client.import_survey(study, export)
     results = {
         "frame": client.run("frame", study=study, model="distance"),
-        "drawings": client.run("drawings_export", study=study),
+        "drawings": client.run(
+            "drawings_export", study=study, where={"id": ["R_leaver", "R_stayer"]}
+        ),
     }
     assert tables_holding(database, "own words") == ["respondents"]
 
@@ -60,6 +62,25 @@ def test_a_deleted_respondent_is_gone_for_good(visit, client, study, database, g
         assert tables_holding(database, trace) == []
     actions = [one["action"] for one in client.items("/audit") if one["target"] == f"study {study}"]
     assert actions == ["delete", "export"]
+
+
+def test_those_whom_only_the_survey_names_can_be_deleted(visit, client, study, tmp_path):
+    visit("R_stayer").submit([0])
+    nameless = visit().submit([7])
+    rows = [
+        {"ResponseId": "R_stayer"},
+        {"ResponseId": "R_no_map"},
+        {"ResponseId": "R_nameless", "vicinage_id": nameless.drawing_id},
+    ]
+    export = qualtrics_export(tmp_path / "export.csv", rows)
+    joined = client.import_survey(study, export)
+    with pytest.raises(NotFound, match="R_nobody"):
+        client.delete_respondents(study, ["R_no_map", "R_nobody"])
+    assert joined.table("unmatched")["id"].tolist() == ["R_no_map"]
+
+    client.delete_respondents(study, ["R_no_map", nameless.drawing_id])
+    assert joined.table("unmatched").empty
+    assert client.import_survey(study, export).summary["unmatched"] == {"deleted": 2}
 
 
 def test_an_upload_does_not_outlive_its_import(visit, client, study, database, tmp_path):

@@ -22,7 +22,34 @@ def test_an_idle_second_copy_changes_nothing(visit, client, study):
     before = client.respondents(study)
     visit("R_1", device="desktop")
     visit("R_1").skip()
+    visit("R_1", signature=client.links(study, ["R_1"])[0].rpartition("=")[2])
     assert client.respondents(study).equals(before)
+
+
+def test_a_copy_that_fails_to_load_does_not_stand_for_one_in_use(visit, client, study):
+    visit("R_1", device="phone").save(1, [0, 1])
+    visit("R_1", device="desktop").skip("unavailable")
+    found = client.respondent(study, "R_1")
+    assert (found["status"], found["stage"], found["device"]) == ("unfinished", "drew", "phone")
+
+
+def test_a_drawing_that_was_finished_offline_is_kept_for_review(
+    visit, counted, client, study, tmp_path
+):
+    drafts = {"R_1": ([0, 1], "unsent"), "R_2": ([0, 2], "unsent"), "R_3": ([0, 1], "drawing")}
+    rows = []
+    for name, (blocks, status) in drafts.items():
+        (visitor := visit(name)).save(1, blocks)
+        rows.append(
+            {"ResponseId": name, "vicinage_id": visitor.drawing_id, "vicinage_status": status}
+        )
+    export = qualtrics_export(tmp_path / "export.csv", rows)
+    client.import_survey(study, export)
+    assert counted() == {}
+    assert client.drawings(study, excluded=True)["id"].tolist() == ["R_1"]
+    client.exclude(study, "R_1", None)
+    client.import_survey(study, export)
+    assert counted() == {"R_1": [0, 1]}
 
 
 @pytest.mark.parametrize("field", ["vicinage_id", "__js_vicinage_id"])

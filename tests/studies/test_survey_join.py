@@ -56,6 +56,10 @@ def test_identifying_columns_are_found_by_name_question_or_content(tmp_path):
         "Q4": "40.71234, -73.99876",
         "Q5": "(212) 555-0100",
         "Q6": "2001:db8::1",
+        "Q10": "04/05/1961",
+        "Q11": "2125550100",
+        "Q12": "12 Broadway",
+        "PROLIFIC_PID": "5f3a",
     }
     harmless = {
         "years_at_address": "4",
@@ -67,6 +71,9 @@ def test_identifying_columns_are_found_by_name_question_or_content(tmp_path):
     }
     labels = {
         "Q1": "Please enter your home address",
+        "Q10": "What is your date of birth?",
+        "Q11": "What is your phone number?",
+        "Q12": "Home address",
         "Q7": "How long have you lived at your current address?",
         "Q8": "What is the name of your neighborhood?",
     }

@@ -105,11 +105,11 @@ def test_skipping_keeps_the_reason_and_any_submission(visit, client, study, coun
     visit("drew").submit([0]).skip()
     shy = visit("shy")
     shy.save(1, [4, 5])
-    shy.skip("privacy", comment="Rather not")
+    shy.skip("privacy")
     assert counted() == {"drew": [0]}
     found = client.respondent(study, "shy")
     assert (found["status"], found["skip_reason"]) == ("skipped", "privacy")
-    assert found["visits"][0]["skip_comment"] == "Rather not"
+    assert found["visits"][0]["skip_reason"] == "privacy"
     resumed = visit("shy", token=shy.token).visit
     assert (resumed["home"], resumed["blocks"]) == (None, [])
 

@@ -129,3 +129,46 @@ def test_bad_parameters_are_explained_before_any_sampling(electorate, folder, ch
 def test_a_parameter_says_which_other_it_needs(electorate):
     with pytest.raises(ValidationError, match="`turnout` needs `votes`"):
         MrpParameters.model_validate(electorate.mrp_parameters() | {"votes": None})
+
+
+@pytest.mark.parametrize(
+    ("column", "value", "changes", "message"),
+    [
+        ("gold_share", None, {}, "uses `result`.*'S01-01'"),
+        ("gold_share", None, {"model": "race + (1 + race | district)"}, "Two-way.*'S01-01'"),
+        (
+            "earlier",
+            "unopposed",
+            {"model": "earlier + (1 + race | district)"},
+            "but for 'unopposed'",
+        ),
+    ],
+)
+def test_a_gap_in_the_areas_is_refused_before_any_fit(
+    electorate, folder, column, value, changes, message
+):
+    results = electorate.results.assign(earlier=0.5).astype(object)
+    results.loc[0, column] = value
+    write_tables(folder, {"results.csv": results})
+    with pytest.raises(InvalidInput, match=message):
+        run_in(folder, mrp.CHECK_KIND, electorate.mrp_parameters() | changes)
+
+
+def test_areas_are_chosen_by_year_and_their_states_in_any_case(electorate, folder):
+    clean = inputs_in(folder, electorate.mrp_parameters())
+    results = electorate.results.assign(year=2016)
+    results.loc[1, "state"] = results.loc[1, "state"].lower()
+    write_tables(
+        folder, {"results.csv": pd.concat([results.assign(year=2020, gold_share=0.5), results])}
+    )
+    inputs = inputs_in(folder, electorate.mrp_parameters() | {"areas_where": {"year": 2016}})
+    assert inputs.results.equals(clean.results)
+    assert inputs.areas["state"].equals(clean.areas["state"])
+
+
+def test_unanswered_turnout_and_unanimous_results_fail_a_diagnostic(electorate, folder):
+    survey, results = electorate.survey.astype(object), electorate.results.copy()
+    survey.loc[::2, "voted"], results.loc[0, "gold_share"] = None, 1
+    write_tables(folder, {"survey.csv": survey, "results.csv": results})
+    found = find_mismatches(inputs_in(folder, electorate.mrp_parameters()))
+    assert [one.column for one in found if one.severity == "warning"] == ["voted", "district"]

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from tests.support.voting import QUICK, against_truth, rmse, run_in, write_tables
-from vicinage.demo.electorate import generate_electorate
+from vicinage.demo.electorate import CHOICES, generate_electorate
 from vicinage.jobs.kinds import mrp
 
 
@@ -89,3 +89,18 @@ def test_pymcs_own_gradient_gives_the_same_estimates(electorate, folder):
         for gradient in ("compiled", "pymc")
     )
     assert list(derived["uncalibrated"]) == pytest.approx(list(compiled["uncalibrated"]), abs=0.015)
+
+
+@pytest.mark.parametrize(
+    ("changes", "failed"),
+    [
+        ({}, set()),
+        ({"model": "race + (1 | district)"}, {"calibrated_spread"}),
+        ({"yes": CHOICES[1:]}, {"target_side"}),
+    ],
+)
+def test_calibration_cannot_hide_a_fault(electorate, folder, changes, failed):
+    result = run_in(folder, mrp.KIND, electorate.mrp_parameters() | QUICK | changes)
+    names = {check.name for check in result.diagnostics if not check.passed}
+    assert names - {"rhat", "divergences"} == failed | {"effective_draws"}
+    assert not result.outputs["coefficients"]["converged"].any()

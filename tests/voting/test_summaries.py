@@ -79,7 +79,9 @@ def test_variance_shares_are_those_of_a_regression(shares):
 def test_coalitions_cohesion_and_majorities():
     means = np.array([[0.8, 0.1, 0.3], [0.7, 0.05, 0.3], [0.7, 0.1, 0.2], [0.55, 0.3, 0.7]])
     voters = np.array([[80, 10, 10], [30, 60, 10], [30, 35, 35], [70, 10, 20]])
-    table = coalition_table(means, voters, GROUPS, pd.Series(list("abcd")), ("R", "D"))
+    table = coalition_table(
+        means, voters, np.full(4, np.nan), GROUPS, pd.Series(list("abcd")), ("R", "D")
+    )
     assert list(table["winner"]) == ["R", "D", "D", "R"]
     assert list(table["majority"]) == ["reference", "minorities", "minorities", "both"]
     assert list(table["coalition"]) == [

@@ -110,7 +110,6 @@ class Visit(Base):
     stage: Mapped[Stage] = mapped_column(Text, default="opened")
     seconds: Mapped[float] = mapped_column(default=0.0)
     skip_reason: Mapped[str | None]
-    skip_comment: Mapped[str | None]
     revision: Mapped[int] = mapped_column(default=0)
     home: Mapped[int | None]
     blocks: Mapped[Indices] = mapped_column(BlockSet, deferred=True)

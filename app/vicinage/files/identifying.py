@@ -18,7 +18,7 @@ _NAMES = {
     r"|[fl]name",
     "e-mail": r".*email.*",
     "phone": r".*phone(number|no)?\d*|(cell|mobile)(number)?",
-    "outside id": r"external(data)?reference|ssn|.*voterid",
+    "outside id": r"external(data)?reference|ssn|.*voterid|prolificpid|workerid",
     "birth date": r"dob|.*birthdate|dateofbirth",
     "address": r"(?!.*(years|months|time|length|since)).*(address|addr)(line)?\d*|street(name)?",
     "location": r".*(latitude|longitude)|(home|location|geo|pin)?(lat|lon|long|lng)"
@@ -26,7 +26,11 @@ _NAMES = {
 }
 _QUESTIONS = {
     "name": r"\b(your|first|last|full) name\b(?! for)",
-    "address": r"\b(enter|type|provide|what is) your (\w+ ){0,2}address\b",
+    "address": r"\b(enter|type|provide|what is) your (\w+ ){0,2}address\b"
+    r"|^((home|street|mailing) )?address\W*$",
+    "birth date": r"date of birth|birth ?date",
+    "phone": r"phone number",
+    "location": r"\b(latitude|longitude)\b",
 }
 _CONTENTS = {
     "IP address": r"^(?:\d{1,3}(?:\.\d{1,3}){3}|(?:[0-9a-f]{0,4}:){3,7}[0-9a-f]{0,4})$",
@@ -39,18 +43,23 @@ _CONTENTS = {
 
 
 def identifying_columns(
-    responses: Responses, columns: Collection[str], keep: Collection[str] = ()
+    responses: Responses,
+    columns: Collection[str],
+    keep: Collection[str] = (),
+    *,
+    survey: bool = False,
 ) -> dict[str, str]:
     """Which of these columns to drop, each with what it seems to hold."""
     kept = {require_column(responses.table, name) for name in keep}
-    kinds = {column: _kind(responses, column) for column in columns if column not in kept}
+    survey |= responses.from_qualtrics
+    kinds = {column: _kind(responses, column, survey) for column in columns if column not in kept}
     return {column: kind for column, kind in kinds.items() if kind}
 
 
-def _kind(responses: Responses, column: str) -> str | None:
+def _kind(responses: Responses, column: str, survey: bool) -> str | None:
     name = re.sub(r"[\W_]", "", column.lower())
     # Beside a shape, `name` is nearly always the neighborhood's.
-    if name == "name" and responses.from_qualtrics:
+    if name == "name" and survey:
         return "name"
     for kind, pattern in _NAMES.items():
         if re.fullmatch(pattern, name):

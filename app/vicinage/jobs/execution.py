@@ -132,6 +132,7 @@ def clean_scratch() -> Path:
 
 def _diagnostics(session: Session, job: Job, result: Result) -> list[Diagnostic]:
     """Whatever builds on a doubtful result is doubtful too."""
+    rechecks = KINDS[job.kind].rechecks
     sources = [lifecycle.get_job(session, source) for source in job.sources_of("job")]
     return [
         *result.diagnostics,
@@ -142,7 +143,7 @@ def _diagnostics(session: Session, job: Job, result: Result) -> list[Diagnostic]
                 message=f"This builds on {source.kind} job {source.id}, which failed its checks.",
             )
             for source in sources
-            if not all(check["passed"] for check in source.diagnostics)
+            if not all(check["passed"] or check["name"] in rechecks for check in source.diagnostics)
         ),
     ]
 

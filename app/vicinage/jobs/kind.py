@@ -65,6 +65,8 @@ class JobKind(Generic[P]):
     """What `run` passes to `JobContext.fan_out`, so that other workers can rebuild it."""
     consumes_uploads: bool = False
     """Its uploads are deleted when it ends, however it ends."""
+    rechecks: Sequence[str] = ()
+    """Diagnostics that it makes afresh, so that their failure in its source does not carry over."""
     methods: str = ""
     """A paragraph for a paper, with its citations. Only kinds that have one can be bundled."""
     warm_up: Callable[[], None] | None = None

@@ -18,7 +18,7 @@ class DrawingsParameters(Parameters):
     study: StudyName
     """The study whose drawings are used."""
     other_studies: list[StudyName] = Field(default=[], max_length=50)
-    """More studies, on any geography. Respondents have the traits `study` and `city`."""
+    """More studies, on any geography. A formula can then use `study` and `city`."""
     where: Where = Field(default={})
 
     @property

@@ -13,6 +13,7 @@ from vicinage.db.jobs import Job, JobSource
 from vicinage.db.uploads import Upload
 from vicinage.errors import Conflict, InvalidInput
 from vicinage.jobs import broker
+from vicinage.jobs.erasure import hold_off_erasure
 from vicinage.jobs.kind import JobKind, P
 from vicinage.jobs.lifecycle import get_job
 from vicinage.pickers import Schema, find_picked, replace_picked
@@ -43,6 +44,8 @@ def submit(
     sources = _sources(session, account, kind.schema, stored)
     if kind.check:
         kind.check(parameters, session, account)
+    for study in sorted(target for resource, target in sources if resource == "study"):
+        hold_off_erasure(session, study)
     job = Job(
         id=new_id(),
         kind=kind.name,

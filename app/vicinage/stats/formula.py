@@ -76,6 +76,13 @@ class Formula:
     varying: tuple[Varying, ...]
 
 
+def columns_in(expression: Expression) -> Iterator[str]:
+    if expression.kind == "column":
+        yield expression.text
+    for argument in expression.arguments:
+        yield from columns_in(argument)
+
+
 def parse_formula(text: str, functions: Collection[str]) -> Formula:
     """Expand `+ - * : / ^` and `|`. Only the named functions may be called."""
     if len(text) > MAX_LENGTH:

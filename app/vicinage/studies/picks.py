@@ -54,11 +54,18 @@ def _sum_up(respondent: Respondent, visits: list[Visit], submissions: list[Submi
     respondent.contested = passed_over and respondent.picked_by in ("first_visit", None)
 
     telling = chosen.visit_id if chosen else respondent.survey_visit
-    visit = max(
-        visits,
-        key=lambda one: (one.id == telling, one.skip_reason is not None, STAGES.index(one.stage)),
-        default=None,
-    )
+
+    def weight(visit: Visit) -> tuple[int, ...]:
+        # A copy of the page that failed to load was not the respondent's choice to skip.
+        chose_to_skip = visit.skip_reason not in (None, "unavailable", "no_webgl")
+        return (
+            visit.id == telling,
+            chose_to_skip,
+            STAGES.index(visit.stage),
+            bool(visit.skip_reason),
+        )
+
+    visit = max(visits, key=weight, default=None)
     if source := chosen or visit:
         respondent.arm = source.arm
         respondent.preview = source.preview or respondent.survey_preview
@@ -77,7 +84,7 @@ def _pick(
     basis: PickedBy
     if any(visit.id == respondent.survey_visit for visit in visits):
         basis, trusted = "survey", {respondent.survey_visit}
-    elif signed := [visit.id for visit in visits if visit.signed]:
+    elif signed := {one.id for one in visits if one.signed} & {one.visit_id for one in submissions}:
         basis, trusted = "signed_link", set(signed)
     else:
         basis, trusted = "first_visit", {one.visit_id for one in submissions[:1]}

@@ -132,7 +132,6 @@ class FinishedDrawing(BaseModel):
 
 class Skip(BaseModel):
     reason: SkipReason = Field(examples=["too_hard"])
-    comment: PlainText | None = Field(None, max_length=500)
     seconds: Seconds | None = None
 
 

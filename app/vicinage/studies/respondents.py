@@ -7,7 +7,7 @@ from sqlalchemy import ARRAY, Integer, Text, any_, delete, literal, select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
-from vicinage.db.studies import DeletedId, Respondent, Study, Submission
+from vicinage.db.studies import DeletedId, Respondent, Study, Submission, Visit
 from vicinage.errors import NotFound
 from vicinage.studies.picks import settle
 from vicinage.studies.studies import keyed_digest
@@ -15,7 +15,13 @@ from vicinage.studies.studies import keyed_digest
 
 def lock_respondents(session: Session, study: Study, ids: Collection[str]) -> Sequence[Respondent]:
     """All of them, or an error that names those who are missing."""
-    found = session.scalars(
+    found = _lock_known(session, study, ids)
+    refuse_unknown(study, set(ids) - {respondent.survey_id for respondent in found})
+    return found
+
+
+def _lock_known(session: Session, study: Study, ids: Collection[str]) -> Sequence[Respondent]:
+    return session.scalars(
         select(Respondent)
         .where(
             Respondent.study_id == study.id,
@@ -24,13 +30,15 @@ def lock_respondents(session: Session, study: Study, ids: Collection[str]) -> Se
         .order_by(Respondent.id)
         .with_for_update()
     ).all()
-    if unknown := sorted(set(ids) - {respondent.survey_id for respondent in found}):
+
+
+def refuse_unknown(study: Study, ids: Collection[str]) -> None:
+    if unknown := sorted(ids):
         raise NotFound(
             f"The study {study.name} has no respondent {', '.join(unknown[:5])}"
             f" ({len(unknown)} unknown in all). Nothing was changed.",
             unknown=unknown[:100],
         )
-    return found
 
 
 def set_exclusion(session: Session, study: Study, ids: Collection[str], reason: str | None) -> None:
@@ -53,14 +61,19 @@ def choose_submission(
     settle(session, [respondent])
 
 
-def delete_respondents(session: Session, study: Study, ids: Collection[str]) -> None:
-    """Their visits, drafts, submissions and answers go too. Stored results are the caller's."""
-    rows = [respondent.id for respondent in lock_respondents(session, study, ids)]
-    session.execute(delete(Respondent).where(Respondent.id == any_(literal(rows, ARRAY(Integer)))))
+def delete_respondents(session: Session, study: Study, ids: Collection[str]) -> set[str]:
+    """Returns those who were there. Their visits, drawings and answers go too, but no result."""
+    found = _lock_known(session, study, ids)
+    rows = any_(literal([respondent.id for respondent in found], ARRAY(Integer)))
+    # A survey's export can name someone by their visit alone.
+    visits = session.scalars(select(Visit.id).where(Visit.respondent_id == rows)).all()
+    session.execute(delete(Respondent).where(Respondent.id == rows))
+    digests = [keyed_digest(study, "deleted", one) for one in {*ids, *visits}]
     session.execute(
         insert(DeletedId).on_conflict_do_nothing(),
-        [{"study_id": study.id, "digest": keyed_digest(study, "deleted", one)} for one in ids],
+        [{"study_id": study.id, "digest": digest} for digest in digests],
     )
+    return {respondent.survey_id for respondent in found}
 
 
 def were_deleted(session: Session, study: Study, ids: pd.Series) -> pd.Series:

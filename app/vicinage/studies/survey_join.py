@@ -20,6 +20,7 @@ from vicinage.studies.answers import encode_answers, note_questions
 from vicinage.studies.picks import settle
 from vicinage.studies.respondent_schemas import MAX_ID_LENGTH
 from vicinage.studies.respondents import were_deleted
+from vicinage.studies.visits import rescue_draft
 
 UNMATCHED = {
     "no_id": "The row has no id.",
@@ -54,12 +55,10 @@ def join_survey(
     table = responses.table
     id_column = require_column(table, *([id_column] if id_column else ID_COLUMNS))
     ours = [name for name in table.columns if name.removeprefix("__js_").startswith("vicinage_")]
-    # Both layouts' fields may be declared, and each response fills the one of its own layout.
-    named = table.reindex(columns=["vicinage_id", "__js_vicinage_id"]).astype("str")
-    rows = _match(session, study, table[id_column], named.iloc[:, 0].fillna(named.iloc[:, 1]))
-    matched = rows.assign(preview=responses.previews, spam=responses.spam)[
-        rows["reason"].isna()
-    ].copy()
+    rows = _match(session, study, table[id_column], _embedded(table, "vicinage_id"))
+    unsent = _embedded(table, "vicinage_status") == "unsent"
+    matched = rows.assign(preview=responses.previews, spam=responses.spam, unsent=unsent)
+    matched = matched[rows["reason"].isna()].copy()
     if matched.empty:
         raise InvalidInput(
             f"None of the {len(rows):,} rows of {source_of(table)} matches a respondent of"
@@ -70,20 +69,26 @@ def join_survey(
     # The survey's id is worth keeping where the study knows someone by another.
     redundant = [id_column] if matched["by_id"].all() else []
     others = [name for name in table.columns if name not in {*ours, *redundant}]
-    dropped = identifying_columns(responses, others, keep_columns)
+    dropped = identifying_columns(responses, others, keep_columns, survey=True)
     answers = table.loc[matched.index, [name for name in others if name not in dropped]]
     matched["answers"] = encode_answers(answers)
     with_drawing = picks_changed = 0
     matched = matched.sort_values("respondent")
     for start in range(0, len(matched), _ROWS_AT_ONCE):
         progress(start / len(matched), "Joining answers to respondents")
-        for before, after in _store(session, matched.iloc[start : start + _ROWS_AT_ONCE]):
+        for before, after in _store(session, study, matched.iloc[start : start + _ROWS_AT_ONCE]):
             with_drawing += after is not None
             picks_changed += before != after
     note_questions(session, study, {name: responses.labels.get(name) for name in answers.columns})
     return Joined(
         len(matched), with_drawing, picks_changed, _unmatched(session, study, rows), dropped
     )
+
+
+def _embedded(table: pd.DataFrame, field: str) -> pd.Series:
+    """Both layouts' fields may be declared, and each response fills the one of its own layout."""
+    both = table.reindex(columns=[field, f"__js_{field}"]).astype("str")
+    return both.iloc[:, 0].fillna(both.iloc[:, 1])
 
 
 def _match(session: Session, study: Study, ids: pd.Series, visits: pd.Series) -> pd.DataFrame:
@@ -97,7 +102,7 @@ def _match(session: Session, study: Study, ids: pd.Series, visits: pd.Series) ->
     respondent = by_visit.mask(by_visit.isin(by_id)).fillna(by_id)
     reason = pd.Series(index=ids.index, dtype="str").case_when(
         [
-            (were_deleted(session, study, ids), "deleted"),
+            (were_deleted(session, study, ids) | were_deleted(session, study, visits), "deleted"),
             (respondent.isna() & ids.isna(), "no_id"),
             (respondent.isna(), "no_visit"),
             (respondent.duplicated(), "repeated_id"),
@@ -114,7 +119,9 @@ def _match(session: Session, study: Study, ids: pd.Series, visits: pd.Series) ->
     )
 
 
-def _store(session: Session, rows: pd.DataFrame) -> list[tuple[int | None, int | None]]:
+def _store(
+    session: Session, study: Study, rows: pd.DataFrame
+) -> list[tuple[int | None, int | None]]:
     """Returns each respondent's picked submission, before and after."""
     given = {row["respondent"]: row for row in rows.to_dict("records")}
     respondents = session.scalars(
@@ -136,6 +143,9 @@ def _store(session: Session, rows: pd.DataFrame) -> list[tuple[int | None, int |
             respondent.in_survey = True
             respondent.survey_preview |= row["preview"]
             respondent.survey_visit = row["visit"] or respondent.survey_visit
+            if row["unsent"] and row["visit"] and respondent.submission_id is None:
+                rescue_draft(session, study, respondent, row["visit"])
+        session.flush()
         settle(session, respondents)
     session.flush()
     return list(zip(before, (one.submission_id for one in respondents), strict=True))

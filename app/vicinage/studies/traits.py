@@ -15,6 +15,7 @@ from vicinage.errors import InvalidInput
 from vicinage.files.tables import as_text, infer_numbers
 from vicinage.files.tables.cells import PLAIN_NUMBER
 from vicinage.files.tables.columns import value_text
+from vicinage.stats.neighborhoods.sample import FEWEST_RESPONDENTS
 from vicinage.studies.design import Label, Strict, Text
 
 LEVELS = {
@@ -138,8 +139,12 @@ def matching(traits: pd.DataFrame, where: Conditions) -> pd.Series:
         else:
             matches = traits[trait].str.lower().isin(texts)
         if len(traits) and not matches.any():
-            present = as_text(traits[trait].dropna().drop_duplicates().head(12))
-            hint = f" Its values include: {', '.join(present)}." if trait != "id" else ""
+            # The message is stored with the job, so it quotes no rare answer.
+            counts = as_text(traits[trait].dropna()).value_counts().head(12)
+            common = counts.index[
+                (counts >= FEWEST_RESPONDENTS) | counts.index.isin(LEVELS.get(trait, ()))
+            ]
+            hint = f" Its values include: {', '.join(common)}." if len(common) else ""
             raise InvalidInput(f"No respondent with a drawing has {name} = {wanted!r}.{hint}")
         keep &= matches
     return keep

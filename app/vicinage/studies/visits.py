@@ -4,6 +4,7 @@ Only the visit's token reaches its draft. A respondent id reads nothing and over
 """
 
 import hmac
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -13,7 +14,8 @@ from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session, undefer
 
 from vicinage.db.studies import Respondent, Stage, Study, Submission, Visit
-from vicinage.errors import Conflict, Forbidden, TooLarge, Unauthenticated
+from vicinage.errors import Conflict, Forbidden, InvalidInput, TooLarge, Unauthenticated
+from vicinage.geo.graph import Indices
 from vicinage.studies.arms import assign_arm
 from vicinage.studies.design import StudyDesign
 from vicinage.studies.drawing_checks import check_drawing, known_blocks
@@ -36,6 +38,7 @@ from vicinage.studies.tokens import digest, new_id, new_token
 
 MAX_SUBMISSIONS = 100
 """For one visit."""
+UNSENT_REASON = "Done was pressed with no connection. This is the last autosave."
 _NO_BLOCKS = np.empty(0, dtype=np.int32)
 
 
@@ -128,33 +131,41 @@ def submit(session: Session, caller: Caller, drawing: FinishedDrawing) -> Receip
         raise TooLarge(f"A drawing can be revised {MAX_SUBMISSIONS} times. The last one stands.")
     hold_blocks(session, geography)
     blocks = check_drawing(load_blockmap(session, geography), drawing.home, drawing.blocks)
-    submission = Submission(
-        respondent_id=visit.respondent_id,
-        visit_id=visit.id,
-        key=drawing.key,
-        arm=visit.arm,
-        preview=visit.preview,
-        home=drawing.home,
-        size=len(blocks),
-        blocks=blocks,
-    )
+    submission = _submission(visit, drawing.key, drawing.home, blocks)
     session.add(submission)
     visit.home, visit.blocks, visit.revision = drawing.home, blocks, visit.revision + 1
-    visit.skip_reason = visit.skip_comment = None
+    visit.skip_reason = None
     _advance(session, caller, "finished", drawing.seconds)
     return _receipt(visit, submission)
 
 
 def skip(session: Session, caller: Caller, skipped: Skip) -> Receipt:
     """A submitted drawing stands: people also skip to get past a page they came back to."""
-    require_open(caller.design)
     visit = caller.visit
-    visit.skip_reason, visit.skip_comment = skipped.reason, (skipped.comment or "").strip() or None
-    last = _last_submission(session, visit)
-    if skipped.reason == "privacy" and last is None:
-        visit.home, visit.blocks, visit.revision = None, _NO_BLOCKS, visit.revision + 1
+    visit.skip_reason, last = skipped.reason, _last_submission(session, visit)
+    if skipped.reason == "privacy":
+        visit.home, visit.blocks = (last.home, last.blocks) if last else (None, _NO_BLOCKS)
+        visit.revision += 1
+    else:
+        require_open(caller.design)
     _advance(session, caller, visit.stage, skipped.seconds)
     return _receipt(visit, last)
+
+
+def rescue_draft(session: Session, study: Study, respondent: Respondent, visit_id: str) -> None:
+    """Keep the last autosave of someone who pressed Done with no connection.
+
+    It may lack their last strokes, so it is excluded until a researcher has looked at it.
+    """
+    visit = session.get_one(Visit, visit_id)
+    if visit.home is None or _last_submission(session, visit):
+        return
+    with suppress(InvalidInput):
+        blocks = check_drawing(
+            load_blockmap(session, study.geography), visit.home, visit.blocks.tolist()
+        )
+        session.add(_submission(visit, "unsent", visit.home, blocks))
+        respondent.exclusion = respondent.exclusion or UNSENT_REASON
 
 
 def home_at(session: Session, study: Study, block: int) -> Home:
@@ -197,6 +208,19 @@ def _advance(session: Session, caller: Caller, stage: Stage, seconds: float | No
     visit.seconds = round(max(visit.seconds, elapsed if seconds is None else seconds), 1)
     visit.stage = max(visit.stage, stage, key=STAGES.index)
     settle(session, [caller.respondent])
+
+
+def _submission(visit: Visit, key: str, home: int, blocks: Indices) -> Submission:
+    return Submission(
+        respondent_id=visit.respondent_id,
+        visit_id=visit.id,
+        key=key,
+        arm=visit.arm,
+        preview=visit.preview,
+        home=home,
+        size=len(blocks),
+        blocks=blocks,
+    )
 
 
 def _last_submission(session: Session, visit: Visit) -> Submission | None:

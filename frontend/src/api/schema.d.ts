@@ -2135,7 +2135,9 @@ export interface components {
         };
         /**
          * CalibrateParameters
-         * @description Targets, levels and labels that are left out stay as they were in the `mrp` job.
+         * @description Results, `group_targets`, levels and labels come from the `mrp` job unless they are given.
+         *
+         *     New `group_targets` replace all of the old.
          */
         CalibrateParameters: {
             /** @description Each group's share over all the areas, from another source, for two-way calibration. */
@@ -2453,7 +2455,7 @@ export interface components {
             study: string;
             /**
              * Other Studies
-             * @description More studies, on any geography. Respondents have the traits `study` and `city`.
+             * @description More studies, on any geography. A formula can then use `study` and `city`.
              * @default []
              */
             other_studies?: string[];
@@ -2704,7 +2706,8 @@ export interface components {
             };
             /**
              * Mrp
-             * @description A survey estimate to compare with. Its share is taken to be that of the first choice.
+             * @description A survey estimate to compare with. Its share is that of the choice named as its `yes_label`,
+             *     or else of the first.
              */
             mrp?: string | null;
             /**
@@ -2924,7 +2927,7 @@ export interface components {
             study: string;
             /**
              * Other Studies
-             * @description More studies, on any geography. Respondents have the traits `study` and `city`.
+             * @description More studies, on any geography. A formula can then use `study` and `city`.
              * @default []
              */
             other_studies?: string[];
@@ -3001,7 +3004,7 @@ export interface components {
             study: string;
             /**
              * Other Studies
-             * @description More studies, on any geography. Respondents have the traits `study` and `city`.
+             * @description More studies, on any geography. A formula can then use `study` and `city`.
              * @default []
              */
             other_studies?: string[];
@@ -3784,7 +3787,7 @@ export interface components {
              * @default paper
              * @example paper
              * @example simple
-             * @example race + (1 | cd)
+             * @example race + (1 + race | cd)
              */
             model?: string;
             /**
@@ -4753,8 +4756,6 @@ export interface components {
              * @enum {string}
              */
             reason: "outside_area" | "cannot_find_home" | "too_hard" | "privacy" | "other" | "no_webgl" | "unavailable";
-            /** Comment */
-            comment?: string | null;
             /** Seconds */
             seconds?: number | null;
         };
@@ -5192,8 +5193,6 @@ export interface components {
             seconds: number;
             /** Skip Reason */
             skip_reason: string | null;
-            /** Skip Comment */
-            skip_comment: string | null;
         };
         /** Worker */
         Worker: {

@@ -90,8 +90,8 @@ async function start(host: Host): Promise<void> {
       showOutcome(current);
     };
     current.onRefusal = ({ status, details }) => {
-      if (status === 401) return location.reload(); // The respondent was deleted: start afresh.
-      if (details.reason === "closed") return fail("closed");
+      // With 401 the respondent was deleted, and a reload would store their id again.
+      if (status === 401 || details.reason === "closed") return fail("closed");
       if (!current.submitting) return;
       tool?.resume();
       if (details.pieces) tool?.showRefused(details.pieces.slice(1).flat());

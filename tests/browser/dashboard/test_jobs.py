@@ -91,7 +91,7 @@ def test_a_failure_says_what_to_do(researcher, name, tmp_path):
 def test_a_job_is_watched_cancelled_rerun_and_bundled(administrator, demo, client):
     dashboard = administrator
     fit = client.run("fit", study="demo", model="distance", seed=1234567)
-    endless = {"fit": fit.id, "blocks": "all", "residents": 1000, "simulations": 100}
+    endless = {"fit": fit.id, "blocks": "all", "residents": 1000, "simulations": 50}
     job = client.request("POST", "/jobs/consensus", json=endless)
     dashboard.open(f"/jobs/{job['id']}")
     expect(dashboard.main.get_by_role("progressbar")).to_be_visible()

@@ -8,7 +8,8 @@ from shapely.geometry import shape
 
 
 def get(stack, job, path, **query):
-    return stack.http.get(f"/api/v1/jobs/{job.id}/outputs/{path}", params=query)
+    headers = {"Authorization": f"Bearer {stack.key}"}
+    return stack.http.get(f"/api/v1/jobs/{job.id}/outputs/{path}", params=query, headers=headers)
 
 
 def test_columns_are_the_tables_own(stack, results):

@@ -14,7 +14,7 @@ def test_tiles_stand_in_until_shapes_are_uploaded(view, results, tmp_path):
     widest = gaps.loc[gaps["mean"].idxmax()]
     view.show(job)
     view.tells(GAP, f"Highest, {widest['area']}: {100 * widest['mean']:+.0f}")
-    expect(view.chart(GAP).locator("rect")).to_have_count(len(gaps))
+    expect(view.chart(GAP).locator("[aria-label=rect] path")).to_have_count(len(gaps))
     view.inspect()
 
     shapes = gpd.read_file(results.folder / "districts.geojson").iloc[1:].to_crs(3857)

@@ -2,10 +2,11 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Path
+from fastapi import APIRouter, Depends, Path
 from pydantic import BaseModel, Field
 
 from vicinage.api.dependencies import Database
+from vicinage.api.limits import RateLimit
 from vicinage.db.tiles import PAINT_ZOOM
 from vicinage.studies.geographies import get_geography, load_blockmap
 
@@ -48,7 +49,7 @@ def get_geography_map(name: Name, session: Database) -> GeographyMap:
     )
 
 
-@router.post("/contiguity")
+@router.post("/contiguity", dependencies=[Depends(RateLimit(6000, "checks of contiguity"))])
 def check_contiguity(name: Name, body: BlockList, session: Database) -> Contiguity:
     """Split blocks into connected pieces. Blocks that meet only at a corner are not connected."""
     blockmap = load_blockmap(session, get_geography(session, name))

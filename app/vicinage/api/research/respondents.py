@@ -58,7 +58,6 @@ class VisitRow(FromRow):
     stage: Stage
     seconds: float
     skip_reason: str | None
-    skip_comment: str | None
 
 
 class SubmissionRow(BaseModel):
@@ -249,8 +248,7 @@ def delete_respondents(
 ) -> Deletion:
     """Delete respondents for good, also from stored results, and mark those results."""
     ids = set(doomed.ids)
-    respondents.delete_respondents(session, study, ids)
-    marked = erase_respondents(session, study.name, ids)
+    marked = erase_respondents(session, study, ids)
     audit.record(
         session, account, "delete", f"study {study.name}", respondents=len(ids), jobs=list(marked)
     )

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from pydantic import model_validator
 
-from vicinage.files.tables import read_table, require_column, require_filled
+from vicinage.files.tables import find_column, read_table, require_column, require_filled
 from vicinage.files.tables.columns import refuse_cells, source_of
 from vicinage.jobs.context import JobContext
 from vicinage.jobs.kind import JobKind, Result
@@ -15,7 +15,7 @@ from vicinage.jobs.outputs import load_file
 from vicinage.jobs.references import FileId, result_of
 from vicinage.jobs.voting import results
 from vicinage.jobs.voting.parameters import AreaColumn, MrpParameters, ReportParameters, require
-from vicinage.jobs.voting.reading import read_group_values, read_results, recoded
+from vicinage.jobs.voting.reading import read_group_values, read_results, recoded, selected
 from vicinage.stats.voting.checks import refuse_errors, unknown_labels
 from vicinage.stats.voting.labels import label_key, respell, spellings
 from vicinage.stats.voting.shares import Shares
@@ -24,7 +24,10 @@ _INHERITED = ("variance_levels", "yes_label", "no_label")
 
 
 class CalibrateParameters(ReportParameters):
-    """Targets, levels and labels that are left out stay as they were in the `mrp` job."""
+    """Results, `group_targets`, levels and labels come from the `mrp` job unless they are given.
+
+    New `group_targets` replace all of the old.
+    """
 
     mrp: Annotated[str, result_of("mrp")]
     """The `mrp` job whose draws are calibrated."""
@@ -55,6 +58,10 @@ def run(parameters: CalibrateParameters, context: JobContext) -> Result:
     known = pd.Series(shares.results, pd.Index(shares.areas[area]), copy=True)
     if parameters.areas and parameters.result:
         table = read(parameters.areas)
+        where = {
+            name: value for name, value in first.areas_where.items() if find_column(table, name)
+        }
+        table = selected(table, where)
         column = require_column(table, area, "area")
         require_filled(table, column)
         codes = respell(table[column], spellings(known.index))
@@ -75,7 +82,7 @@ def run(parameters: CalibrateParameters, context: JobContext) -> Result:
 
     inherited = [name for name in _INHERITED if getattr(parameters, name) is None]
     parameters = parameters.model_copy(update={name: getattr(first, name) for name in inherited})
-    calibration = results.calibration_of(parameters, bool(known.notna().any()), bool(targets))
+    calibration = results.calibration_of(parameters, known, bool(targets))
     options = results.report_options(
         parameters, calibration, np.asarray(known, float), targets, levels
     )
@@ -94,9 +101,13 @@ KIND = JobKind(
     title="Change the targets of an estimate",
     description="Calibrates an `mrp` result again and rebuilds its summaries, with no new fit.",
     parameters=CalibrateParameters,
-    example={"mrp": "JOB_ID", "group_targets": {"values": {"White": 0.57, "Black": 0.1}}},
+    example={
+        "mrp": "JOB_ID",
+        "group_targets": {"values": {"White": 0.57, "Black": 0.1, "Hispanic": 0.3}},
+    },
     outputs=results.REPORT_OUTPUTS,
     run=run,
+    rechecks=("calibration", "untargeted_groups", "target_side", "calibrated_spread"),
     methods=(
         "Each posterior draw of an earlier estimate was shifted on the logit scale, by area and by "
         f"group, to meet the targets by weighted least squares, following {results.CITATION}."

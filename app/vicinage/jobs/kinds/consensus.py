@@ -33,6 +33,7 @@ MAX_HOMES = 150_000
 """Beyond this, the maps would not fit in one stored output."""
 MAX_SIMULATIONS = 50_000
 """For each home."""
+_SOURCE = "simulated"
 _SIMULATIONS_A_PART = 400_000
 _CURVE_STEPS = {"listed": 100, "all": 20}
 
@@ -136,6 +137,7 @@ def run(parameters: ConsensusParameters, context: JobContext) -> Result:
     del parts
     blockmap, records = work.sample.blockmap, table.pop("map").tolist()
     homes, curve = blockmap.require(table["geoid"]), _pop_curves(table)
+    table["source"] = _SOURCE
     outputs = {"communities": table, "curve": curve, **stored_outputs(homes, records)}
 
     geography = get_geography(context.session, work.sample.city)
@@ -148,12 +150,13 @@ def run(parameters: ConsensusParameters, context: JobContext) -> Result:
             Agreement.decode(record, home, parameters.residents, len(blockmap))
             for home, record in zip(homes.tolist(), records, strict=True)
         ]
-        outputs["agreement"] = profiles.agreement_table(blockmap, agreements, parameters.threshold)
+        shares = profiles.agreement_table(blockmap, agreements, parameters.threshold)
+        outputs["agreement"] = shares.assign(source=_SOURCE)
         communities = [agreement.community(parameters.threshold) for agreement in agreements]
         outlines = dissolve(context.session, geography, communities)
         outputs["outlines"] = gpd.GeoDataFrame(table, geometry=outlines, crs=4326)
     summary = {
-        "source": "simulated",
+        "source": _SOURCE,
         "geography": geography.name,
         "geography_version": context.geography_versions[geography.name],
         "homes": len(homes),

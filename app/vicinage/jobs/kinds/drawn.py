@@ -19,8 +19,8 @@ from vicinage.jobs.references import StudyName, Where
 from vicinage.progress import within
 from vicinage.stats.communities import tallies
 from vicinage.stats.communities.clusters import SIMILARITY, UNCLUSTERED, cluster_drawings
-from vicinage.stats.neighborhoods.describe import FEWEST_RESPONDENTS, measure_drawings
-from vicinage.stats.neighborhoods.sample import Sample
+from vicinage.stats.neighborhoods.describe import measure_drawings
+from vicinage.stats.neighborhoods.sample import FEWEST_RESPONDENTS, Sample
 from vicinage.studies.geographies import dissolve, get_geography, load_shapes
 
 SOURCE = "drawn"

@@ -57,7 +57,8 @@ class EiParameters(Parameters):
     """A column of districts or counties. Each is fitted on its own precincts."""
     where: Where = Field(default={}, description="Keep only the precincts with these values.")
     mrp: Annotated[str, result_of("mrp", "calibrate")] | None = None
-    """A survey estimate to compare with. Its share is taken to be that of the first choice."""
+    """A survey estimate to compare with. Its share is that of the choice named as its `yes_label`,
+    or else of the first."""
     truth: list[TrueCount] = Field(default=[], max_length=144)
     """Known counts to score the estimates against: every choice, for each group that has them."""
     interval: Interval = 0.8
@@ -104,11 +105,13 @@ def run(parameters: EiParameters, context: JobContext) -> Result:
     groups, choices = (
         [one.label for one in side] for side in (parameters.groups, parameters.choices)
     )
-    others = {}
+    others, notes = {}, []
     if parameters.truth:
         others["truth"] = _truth(table, parameters, areas)
     if parameters.mrp:
-        others["mrp"] = _survey_estimates(context, parameters.mrp, areas, groups, choices[0])
+        choice = _same_side(get_job(context.session, parameters.mrp).summary["sides"], choices)
+        others["mrp"] = _survey_estimates(context, parameters.mrp, areas, groups, choice)
+        notes.append(_what_was_compared(others["mrp"], choice, whole=areas is None))
 
     sampling = EcologicalSampling(parameters.draws, parameters.most_sweeps, parameters.seed)
     estimates = ecological_inference(
@@ -136,7 +139,7 @@ def run(parameters: EiParameters, context: JobContext) -> Result:
         outputs["scores"] = compare.score_table(outputs["comparison"])
     summary = {"precincts": len(table), "scaled_up": scaled, "left_out": unplaced}
     labels = {"groups": groups, "choices": choices, "interval": parameters.interval}
-    return Result(outputs, summary | labels, diagnostics)
+    return Result(outputs, summary | labels, diagnostics + notes)
 
 
 def _counts(table: pd.DataFrame, name: str) -> pd.Series:
@@ -165,6 +168,21 @@ def _truth(table: pd.DataFrame, parameters: EiParameters, areas: pd.Series | Non
         for one in parameters.truth
     }
     return compare.true_shares(counts, areas)
+
+
+def _same_side(sides: list[str], choices: list[str]) -> str:
+    """The choice whose share the survey estimated: by its name, or else the first."""
+    yes, no = map(label_key, sides)
+    return min(choices, key=lambda choice: (label_key(choice) != yes, label_key(choice) == no))
+
+
+def _what_was_compared(survey: pd.DataFrame, choice: str, *, whole: bool) -> Diagnostic:
+    where = "all its areas together" if whole else listed(survey["area"].unique())
+    message = (
+        f"The survey's share is taken as that of {choice}, and is compared in {where}. "
+        "Other areas, and groups that it names otherwise, are not compared."
+    )
+    return Diagnostic(name="comparison", passed=True, message=message)
 
 
 def _survey_estimates(

@@ -65,7 +65,7 @@ def run(parameters: EvaluateParameters, context: JobContext) -> Result:
     context.progress(0, "Reading the fit and the drawings")
     fit, left_out = load_fit(context, parameters.fit), Counter[str]()
     if parameters.folds:
-        trials = list(_cross_validation(fit, parameters.folds, parameters.seed, context))
+        trials = list(_cross_validation(fit, parameters.folds, parameters.seed, context, left_out))
     else:
         trials = list(_as_fitted(fit, parameters, context, left_out))
     trials = [trial for trial in trials if len(trial.drawings) and len(trial.teacher.drawings)]
@@ -111,13 +111,13 @@ def run(parameters: EvaluateParameters, context: JobContext) -> Result:
 def _as_fitted(
     fit: StoredFit, parameters: EvaluateParameters, context: JobContext, left_out: Counter[str]
 ) -> Iterator[_Trial]:
-    from vicinage.stats.neighborhoods.frame import usable
+    from vicinage.stats.neighborhoods.frame import predictable
 
     studies = [parameters.study] if parameters.study else [each.study for each in fit.samples]
     samples, unread = read_samples(context, studies, parameters.where)
     left_out.update(unread)
     for sample in samples:
-        kept, unusable = usable(sample, fit.model.terms)
+        kept, unusable = predictable(sample, fit.model.terms)
         left_out.update(unusable)
         teacher = max(
             fit.samples, key=lambda each: (each.study == sample.study, each.city == sample.city)
@@ -132,9 +132,10 @@ def _as_fitted(
 
 
 def _cross_validation(
-    fit: StoredFit, folds: int, seed: int, context: JobContext
+    fit: StoredFit, folds: int, seed: int, context: JobContext, left_out: Counter[str]
 ) -> Iterator[_Trial]:
     from vicinage.stats.neighborhoods.fit import fit_model
+    from vicinage.stats.neighborhoods.frame import predictable
 
     settings, rng = FitParameters.model_validate(fit.parameters), np.random.default_rng(seed)
     splits = [(each, rng.permutation(len(each.drawings)) % folds) for each in fit.samples]
@@ -152,7 +153,9 @@ def _cross_validation(
             raise InvalidInput(f"The fit without fold {fold + 1} failed. {failed[0].message}")
         for sample, split in splits:
             fitted = sample.select(split != fold)
-            yield _Trial(refit.model, fitted, sample.drawings.select(split == fold), fitted)
+            held_out, unusable = predictable(sample.select(split == fold), refit.model.terms)
+            left_out.update(unusable)
+            yield _Trial(refit.model, fitted, held_out.drawings, fitted)
 
 
 def _studies(parameters: EvaluateParameters, session: Session) -> list[str]:

@@ -16,7 +16,12 @@ from vicinage.jobs.voting.parameters import MrpParameters
 from vicinage.jobs.voting.reading import read_inputs
 from vicinage.pickers import find_picked
 from vicinage.progress import within
-from vicinage.stats.voting.checks import find_mismatches, findings_table, refuse_errors
+from vicinage.stats.voting.checks import (
+    check_predictors,
+    find_mismatches,
+    findings_table,
+    refuse_errors,
+)
 from vicinage.stats.voting.inputs import Inputs
 from vicinage.stats.voting.presets import PRESETS, preset_formula
 from vicinage.stats.voting.terms import read_formula
@@ -41,8 +46,10 @@ def _plan(parameters: MrpParameters, inputs: Inputs) -> tuple[str, str]:
     formula = parameters.model.strip()
     if formula.lower() in PRESETS:
         formula = preset_formula(formula.lower(), inputs, nesting)
-    has_results = inputs.results is not None
-    return formula, results.calibration_of(parameters, has_results, bool(inputs.group_targets))
+    check_predictors(read_formula(formula), inputs)
+    return formula, results.calibration_of(
+        parameters, inputs.used_results, bool(inputs.group_targets)
+    )
 
 
 def check(parameters: MrpParameters, session: Session, account: Account) -> None:
@@ -89,7 +96,9 @@ def run(parameters: MrpParameters, context: JobContext) -> Result:
     return Result(
         outputs={
             **report.tables,
-            "coefficients": posterior.coefficients(parameters.interval),
+            "coefficients": posterior.coefficients(parameters.interval).assign(
+                converged=report.summary["converged"]
+            ),
             **built.outputs,
             "draws": shares.to_bytes(),
         },
@@ -106,8 +115,10 @@ def run(parameters: MrpParameters, context: JobContext) -> Result:
 
 
 def run_check(parameters: MrpParameters, context: JobContext) -> Result:
-    findings = find_mismatches(read_inputs(parameters, context.upload))
-    errors = sum(finding.severity == "error" for finding in findings)
+    inputs = read_inputs(parameters, context.upload)
+    findings = find_mismatches(inputs)
+    if not (errors := sum(finding.severity == "error" for finding in findings)):
+        _plan(parameters, inputs)
     message = "The files do not line up." if errors else "Every label and area code lines up."
     verdict = Diagnostic(name="mismatches", passed=not errors, value=errors, message=message)
     diagnostics = [verdict, *results.check_diagnostics(findings)]

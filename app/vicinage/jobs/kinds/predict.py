@@ -1,5 +1,6 @@
 """The `predict` job: people's likely neighborhoods, and how they would change."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 import geopandas as gpd
@@ -15,12 +16,15 @@ from vicinage.jobs.context import JobContext
 from vicinage.jobs.fits import StoredFit, load_fit
 from vicinage.jobs.fitted import SimulationParameters, check_blocks, chosen_sample
 from vicinage.jobs.homes import read_homes
+from vicinage.jobs.inputs import read_drawings
 from vicinage.jobs.kind import JobKind, Output, Result
 from vicinage.jobs.lifecycle import get_job
 from vicinage.jobs.references import FileId, FitId, Where
 from vicinage.progress import within
 from vicinage.stats.neighborhoods.sample import Sample
+from vicinage.studies import access
 from vicinage.studies.geographies import dissolve, get_geography
+from vicinage.studies.studies import get_study
 from vicinage.studies.traits import derive_traits, matching
 
 if TYPE_CHECKING:
@@ -72,7 +76,9 @@ def run(parameters: PredictParameters, context: JobContext) -> Result:
     context.progress(0, "Reading the fit and the homes")
     fit = load_fit(context, parameters.fit)
     sample = chosen_sample(fit, parameters.study)
-    people, what_if = _people(parameters, context, sample), _what_if(parameters, sample)
+    other = load_fit(context, parameters.against) if parameters.against else None
+    people = _people(parameters, context, sample, other.model.terms.traits if other else ())
+    what_if = _what_if(parameters, sample)
     what_if.require_effect(fit.model.terms, sample.blockmap)
 
     def forecast(fit: StoredFit, sample: Sample, what_if: "WhatIf | None") -> Forecast:
@@ -87,8 +93,7 @@ def run(parameters: PredictParameters, context: JobContext) -> Result:
         )
 
     main, reference = forecast(fit, sample, what_if), None
-    if parameters.against:
-        other = load_fit(context, parameters.against)
+    if other:
         reference = forecast(other, _counterpart(other, sample), what_if)
     elif what_if:
         reference = forecast(fit, sample, None)
@@ -121,12 +126,21 @@ def run(parameters: PredictParameters, context: JobContext) -> Result:
     return Result(outputs, summary)
 
 
-def _people(parameters: PredictParameters, context: JobContext, sample: Sample) -> "People":
+def _people(
+    parameters: PredictParameters, context: JobContext, sample: Sample, more_traits: Sequence[str]
+) -> "People":
     from vicinage.stats.neighborhoods.forecast import People
 
     traits, homes = sample.drawings.respondents, sample.drawings.homes
     if parameters.homes:
         traits, homes = read_homes(context.session, context.upload(parameters.homes), sample)
+    elif not {*parameters.where, *more_traits} <= set(sample.traits):
+        # A fit keeps only the traits that it reads.
+        current, _ = read_drawings(context, get_study(context.session, sample.study))
+        others = current.respondents.set_index("id").drop(columns=traits.columns, errors="ignore")
+        traits = traits.join(others, on="id")
+        complete = traits.filter(list(more_traits)).notna().all(axis=1).to_numpy()
+        traits, homes = traits[complete], homes[complete]
     chosen = matching(traits, parameters.where).to_numpy()
     if not chosen.any():
         raise InvalidInput("Nobody is left to predict for. Change `where`, or give `homes`.")
@@ -164,6 +178,9 @@ def _counterpart(other: StoredFit, sample: Sample) -> Sample:
 
 def _check(parameters: PredictParameters, session: Session, account: Account) -> None:
     check_blocks(parameters, session, [*parameters.changes, *parameters.given])
+    if not parameters.homes:
+        for study in get_job(session, parameters.fit).sources_of("study"):
+            access.require(session, account, "study", study)
 
 
 def _is_long(parameters: PredictParameters, session: Session) -> bool:

@@ -144,7 +144,9 @@ class MrpParameters(ReportParameters, PopulationParameters):
     """Columns that gather the areas into larger ones, such as state. Each gets its own shares."""
     nesting: list[Label] | None = Field(default=None, max_length=6)
     """The levels over which a preset's terms vary, besides the area. All of them, if left out."""
-    model: FormulaText = Field(default="paper", examples=["paper", "simple", "race + (1 | cd)"])
+    model: FormulaText = Field(
+        default="paper", examples=["paper", "simple", "race + (1 + race | cd)"]
+    )
     """A preset, `paper` or `simple`, or a formula in lme4's notation."""
     breakdowns: list[Label] = Field(default=[], max_length=10, examples=[["educ", "age:female"]])
     """Variables by which to split each group further. Join several with a colon to cross them."""

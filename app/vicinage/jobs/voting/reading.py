@@ -12,7 +12,16 @@ from vicinage.files.tables import find_column, numbers, require_column
 from vicinage.files.tables.columns import refuse_cells, source_of
 from vicinage.jobs.voting.parameters import GroupValues, MrpParameters, PopulationParameters
 from vicinage.stats.voting.inputs import CountTable, Inputs, Merger, Survey
-from vicinage.stats.voting.labels import is_among, is_gap, is_total, label_key, listed, truth
+from vicinage.stats.voting.labels import (
+    is_among,
+    is_gap,
+    is_total,
+    label_key,
+    listed,
+    respell,
+    spellings,
+    truth,
+)
 
 Open = Callable[[str], Path]
 """Gives the file for an upload's id."""
@@ -23,8 +32,9 @@ def read_inputs(parameters: PopulationParameters, open_file: Open) -> Inputs:
     area, group = parameters.area, parameters.group
     if parameters.areas and parameters.areas_where:
         areas = recoded(tables.read_table(open_file(parameters.areas)), parameters)
-        others = areas.drop(index=selected(areas, parameters.areas_where).index)
-        leave_out = [*parameters.leave_out, *others[require_column(others, area)].dropna()]
+        codes = areas[require_column(areas, area)].dropna()
+        chosen = codes.filter(selected(areas, parameters.areas_where).index)
+        leave_out = [*parameters.leave_out, *codes[~is_among(codes, chosen)]]
         parameters = parameters.model_copy(update={"leave_out": leave_out})
     names = [name for name in (group, *parameters.demographics) if name]
     named = {label_key(name): name for name in [*reversed(names), area]}
@@ -68,7 +78,8 @@ def read_inputs(parameters: PopulationParameters, open_file: Open) -> Inputs:
             inputs, group_targets=read_group_values(parameters.group_targets, group, read)
         )
     if parameters.areas:
-        inputs = _with_areas(inputs, read(parameters.areas), parameters, read)
+        areas = selected(read(parameters.areas), parameters.areas_where)
+        inputs = _with_areas(inputs, areas, parameters, read)
     return inputs.harmonized()
 
 
@@ -148,10 +159,14 @@ def _survey(table: pd.DataFrame, parameters: PopulationParameters, variables: li
             raise InvalidInput(f"The survey's column '{parameters.weight}' holds no weights.")
         weights = (weights / weights[weights > 0].mean()).rename(parameters.weight)
     turnout = _yes_or_no(table, parameters.turnout, "Recode it.") if parameters.turnout else None
-    outcome = _outcome(table, parameters) if isinstance(parameters, MrpParameters) else None
-    if outcome is not None and turnout is not None:
+    if not isinstance(parameters, MrpParameters):
+        return Survey(labels, weights, None, turnout)
+    outcome = _outcome(table, parameters)
+    if turnout is not None:
         outcome = outcome.where(turnout == 1)
-    return Survey(labels, weights, outcome, turnout)
+    others = table.loc[outcome == 0, require_column(table, parameters.outcome)].unique()
+    unlisted = list(spellings(others).values()) if parameters.yes and not parameters.no else []
+    return Survey(labels, weights, outcome, turnout, unlisted)
 
 
 def _yes_or_no(table: pd.DataFrame, name: str, remedy: str) -> pd.Series:
@@ -234,6 +249,8 @@ def _with_areas(
             table = _joined(table, read(parameters.larger_areas))
         levels = {require_column(table, name): name for name in parameters.levels}
         levels.pop(code, None)
+    for level in levels:
+        table[level] = respell(table[level], spellings(table[level].dropna().unique()))
     areas = tables.infer_numbers(table, text=[code, *levels]).drop(columns=code)
     areas = areas.rename(columns=levels).set_axis(codes)
     return replace(inputs, areas=areas, levels=list(levels.values()))

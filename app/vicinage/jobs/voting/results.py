@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 
 from vicinage.diagnostics import Diagnostic
 from vicinage.errors import InvalidInput
@@ -57,7 +58,8 @@ def chosen_levels(parameter: str, wanted: Sequence[str] | None, levels: Sequence
     return list(dict.fromkeys(known[label_key(name)] for name in wanted))
 
 
-def calibration_of(parameters: ReportParameters, has_results: bool, has_targets: bool) -> str:
+def calibration_of(parameters: ReportParameters, results: pd.Series, has_targets: bool) -> str:
+    has_results = bool(results.notna().any())
     chosen = (
         parameters.calibration or ("none", "one-way", "two-way")[max(has_results, 2 * has_targets)]
     )
@@ -65,6 +67,12 @@ def calibration_of(parameters: ReportParameters, has_results: bool, has_targets:
         raise InvalidInput("Calibration needs each area's result. Give `areas` and `result`.")
     if chosen == "two-way" and not has_targets:
         raise InvalidInput("Two-way calibration needs a share for some group in `group_targets`.")
+    if chosen == "two-way" and results.isna().any():
+        raise InvalidInput(
+            "Two-way calibration needs every area's result, or "
+            f"{listed(results.index[results.isna()])} "
+            "would take up all the error in the targets. Fill it in, or calibrate one-way."
+        )
     return chosen
 
 

@@ -129,7 +129,7 @@ def retention_table(
     """The mean share for each plan, district and group, and for all districts together.
 
     `fewest` marks the residents as respondents: means get a standard error, and those that rest on
-    fewer people than that are left blank.
+    fewer people have no row. Counts are rounded, or subtracting them would bring that row back.
     """
     tables = []
     for position, plan in enumerate(plans):
@@ -138,19 +138,19 @@ def retention_table(
         with np.errstate(invalid="ignore", divide="ignore"):
             residents = total(weights)
             mean = total(weights * shares) / residents
-            columns = {"residents": residents, "share": mean}
+            columns, shown = {"residents": residents, "share": mean}, residents > 0
             if fewest:
                 effective = residents**2 / total(weights**2)
                 variance = np.maximum(total(weights * shares**2) / residents - mean**2, 0)
                 columns["standard_error"] = np.sqrt(variance / (effective - 1))
-                hidden = np.where(np.fmin(residents, effective) >= fewest - 1e-9, 1, np.nan)
-                columns = {name: values * hidden for name, values in columns.items()}
+                columns["residents"] = np.round(residents / fewest) * fewest
+                shown = np.fmin(residents, effective) >= fewest - 1e-9
         index = pd.MultiIndex.from_product(
             [[plan.name], [EVERYONE, *plan.districts], retention.groups],
             names=["plan", "district", "group"],
         )
         table = pd.DataFrame({name: values.ravel() for name, values in columns.items()}, index)
-        tables.append(table[residents.ravel() > 0].reset_index())
+        tables.append(table[shown.ravel()].reset_index())
     return pd.concat(tables, ignore_index=True)
 
 

@@ -21,7 +21,7 @@ from vicinage.stats.communities.plans import (
 )
 from vicinage.stats.neighborhoods.model import Model
 from vicinage.stats.neighborhoods.residents import Residents
-from vicinage.stats.neighborhoods.sample import Sample
+from vicinage.stats.neighborhoods.sample import FEWEST_RESPONDENTS, Sample
 from vicinage.stats.neighborhoods.simulate import Simulator
 from vicinage.stats.threads import map_on_threads
 
@@ -46,10 +46,8 @@ def simulated_retention(
     groups differ only in where they live.
     """
     blockmap, people = fitted.blockmap, people_of(fitted.blockmap)
-    simulator, residents = (
-        Simulator(model, blockmap, fitted.drawings),
-        Residents(model.terms, fitted),
-    )
+    simulator = Simulator(model, blockmap, fitted.drawings, FEWEST_RESPONDENTS)
+    residents = Residents(model.terms, fitted)
     count = int(np.clip(_SIMULATIONS // len(homes), _FEWEST_RESIDENTS, _MOST_RESIDENTS))
     step = _RESIDENTS_AT_ONCE // count
 
@@ -72,7 +70,10 @@ def simulated_retention(
         traits = np.split(model.terms.respondent_values(drawn), len(some))
         shares = np.stack([kept(home, traits[row], rng) for row, home in enumerate(some.tolist())])
         if residents.sources.get("race") == "blocks":
-            races = race_indicators(drawn["race"])
+            # A race that no respondent had is not drawn, and its people must not swell the others.
+            undrawn = ~np.isin(RACES, residents.levels("race"))
+            simulated = 1 - race_shares(blockmap, dwellings)[:, undrawn].sum(axis=1, keepdims=True)
+            races = race_indicators(drawn["race"]) * simulated
         else:
             races = race_shares(blockmap, dwellings)
         groups = np.column_stack([np.ones(len(races)), races]).reshape(len(some), count, -1)

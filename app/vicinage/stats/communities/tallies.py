@@ -32,7 +32,7 @@ def heat(drawings: Drawings, blockmap: BlockMap, fewest: int) -> pd.DataFrame:
 def edges(drawings: Drawings, blockmap: BlockMap, fewest: int) -> pd.DataFrame:
     """The borders at which at least `fewest` drawings stop: they hold one side and not the other.
 
-    `share` is of the drawings that hold either side.
+    `share` is of the drawings that hold either side. A block that too few hold counts as undrawn.
     """
     left, right = blockmap.graph.pairs().T
     held = membership(drawings, len(blockmap))
@@ -41,6 +41,9 @@ def edges(drawings: Drawings, blockmap: BlockMap, fewest: int) -> pd.DataFrame:
         by_block = held[start : start + _DRAWINGS_AT_ONCE].T.tocsr()
         across += np.diff(by_block[left].multiply(by_block[right]).tocsr().indptr)
     counts = np.bincount(drawings.blocks, minlength=len(blockmap))
+    # A border's figures would otherwise give away the count of a block that `heat` leaves out.
+    counts[counts < fewest] = 0
+    across[np.minimum(counts[left], counts[right]) == 0] = 0
     stops = counts[left] + counts[right] - 2 * across
     shown = stops >= fewest
     return pd.DataFrame(

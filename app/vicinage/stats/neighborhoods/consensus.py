@@ -8,7 +8,7 @@ from vicinage.geo.graph import Indices
 from vicinage.stats.neighborhoods.agreement import Agreement
 from vicinage.stats.neighborhoods.model import Model
 from vicinage.stats.neighborhoods.residents import Residents
-from vicinage.stats.neighborhoods.sample import Sample
+from vicinage.stats.neighborhoods.sample import FEWEST_RESPONDENTS, Sample
 from vicinage.stats.neighborhoods.simulate import Simulator
 from vicinage.stats.neighborhoods.thresholds import joining_levels
 
@@ -26,7 +26,7 @@ class Consensus:
         simulations: int = 20,
     ) -> None:
         self.residents = Residents(model.terms, fitted)
-        self._simulator = Simulator(model, fitted.blockmap, fitted.drawings)
+        self._simulator = Simulator(model, fitted.blockmap, fitted.drawings, FEWEST_RESPONDENTS)
         self._seed, self._count, self._simulations = seed, residents, simulations
 
     def each(self, homes: Indices) -> Iterator[Agreement]:

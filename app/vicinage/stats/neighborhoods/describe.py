@@ -6,13 +6,11 @@ import numpy as np
 import pandas as pd
 
 from vicinage.errors import InvalidInput
-from vicinage.stats.formula import Expression
-from vicinage.stats.neighborhoods.sample import Sample
-from vicinage.stats.neighborhoods.values import columns_in, is_text, labels, numbers
+from vicinage.stats.formula import Expression, columns_in
+from vicinage.stats.neighborhoods.sample import FEWEST_RESPONDENTS, Sample
+from vicinage.stats.neighborhoods.values import is_text, labels, numbers
 from vicinage.stats.neighborhoods.vocabulary import expression
 
-FEWEST_RESPONDENTS = 5
-"""A smaller group is counted but not described: its figures would be nearly someone's own."""
 _MOST_VALUES = 12
 _QUANTILES = {"p05": 0.05, "p25": 0.25, "median": 0.5, "p75": 0.75, "p95": 0.95}
 _MEASURES = {
@@ -76,7 +74,9 @@ def _groups(traits: pd.DataFrame, trait: str) -> pd.Series:
         )
     column = Expression("column", trait)
     if is_text(column, traits) or traits[trait].nunique() <= _MOST_VALUES:
-        return labels(column, traits).fillna("(missing)")
+        levels = labels(column, traits).fillna("(missing)")
+        # A rare answer can name its writer.
+        return levels.mask(levels.map(levels.value_counts()) < FEWEST_RESPONDENTS, "(rare answers)")
     values = pd.Series(numbers(column, traits), index=traits.index)
     quartiles = pd.qcut(values, 4, duplicates="drop")
     spans = values.groupby(quartiles).agg(["min", "max"])

@@ -56,7 +56,8 @@ def effect_table(fit: Fit) -> pd.DataFrame:
         for group, setting in _groups(focus, terms, usual).items():
             after, before = (_row(terms, means | {**setting, **it}) for it in (with_it, without))
             rows.append((term_name([focus]), group, usual[focus].sd))
-            contrasts.append(after - before)
+            guided = _guided_distance(dataset) * (focus == terms.products[1].factors[0])
+            contrasts.append(after - before + guided)
     for column, name in enumerate(terms.nearby, start=len(terms.products)):
         rows.append((name, "all", np.sqrt(dataset.covariance[column, column])))
         contrasts.append(np.eye(len(terms.names))[column])
@@ -84,9 +85,18 @@ def kernel_table(fit: Fit) -> pd.DataFrame:
     ]
     matrix = design_matrix(Terms(tuple(terms.products[column] for column in moving)), tiled)
     rows[:, moving] = matrix.reshape(-1, len(distances), len(moving)).mean(axis=0, dtype=np.float64)
+    guided = _guided_distance(fit.dataset)
+    rows = np.where(guided > 0, np.outer(np.log(distances), guided), rows)
     table = summarize(_included(fit.model.coefficients @ rows.T))
     table.insert(0, "distance", distances)
     return table
+
+
+def _guided_distance(dataset: Dataset) -> Numbers:
+    """For each term, the guides' mean weight if it is that weight × log distance, and else 0."""
+    names = np.array(dataset.terms.names)
+    weight = dataset.means[np.isin(names, ["others_include", "others_exclude"])].sum()
+    return np.where(names == "others_x_log_distance", weight, 0.0)
 
 
 def _has_distance(term: Term) -> bool:

@@ -65,7 +65,27 @@ def usable(sample: Sample, terms: Terms) -> tuple[Sample, dict[str, int]]:
     }
     for trait in terms.traits:
         reasons[f"missing_{trait}"] = labels(Expression("column", trait), traits).isna().to_numpy()
-    kept = np.ones(len(drawings), dtype=bool)
+    return _without(sample, reasons)
+
+
+def predictable(sample: Sample, terms: Terms) -> tuple[Sample, dict[str, int]]:
+    """As `usable`, and without those of a level that the fit never saw."""
+    sample, counts = usable(sample, terms)
+    traits = sample.traits
+    reasons = {
+        f"unknown_{factor.variable}": factor.is_new(labels(factor.expression, traits)).to_numpy()
+        for part in terms.parts
+        for factor in part.respondent
+        if factor.levels and not factor.pooled
+    }
+    sample, unknown = _without(sample, reasons)
+    return sample, counts | unknown
+
+
+def _without(
+    sample: Sample, reasons: dict[str, NDArray[np.bool_]]
+) -> tuple[Sample, dict[str, int]]:
+    kept = np.ones(len(sample.drawings), dtype=bool)
     counts = {}
     for reason, applies in reasons.items():
         if count := int(np.count_nonzero(kept & applies)):

@@ -120,6 +120,10 @@ def focus(nearby: Nearby, search: RingSearch, candidates: Indices) -> None:
         _favor_the_typical(nearby, first)
 
 
+def guides_holding(nearby: Nearby, home: int) -> int:
+    return int(nearby.holders[home]).bit_count()
+
+
 @njit(cache=True, nogil=True)
 def _favor_the_typical(nearby: Nearby, count: int) -> None:
     """Move weight to the guides that most resemble the rest, by their mean F1."""

@@ -39,6 +39,10 @@ class Residents:
         if self._respondents.empty and "respondents" in self.sources.values():
             raise InvalidInput("The fit has no respondents left to take traits from. Fit again.")
 
+    def levels(self, trait: str) -> pd.Index:
+        """Those that are drawn, of a trait that comes from the blocks."""
+        return self._from_blocks[trait][0]
+
     def chances(self, count: int, rng: np.random.Generator) -> Numbers:
         """The random numbers that `draw` needs for so many residents."""
         return rng.random((count, 1 + len(self._from_blocks)))
@@ -92,7 +96,7 @@ def _known(terms: Terms, trait: str, levels: pd.Index) -> Sequence[bool]:
         {level.casefold() for level in factor.levels}
         for part in terms.parts
         for factor in part.respondent
-        if factor.levels and not factor.pooled and factor.expression.text == trait
+        if factor.levels and not factor.pooled and str(factor.expression) in (trait, f"C({trait})")
     ]
     return [all(str(level).casefold() in each for each in allowed) for level in levels]
 

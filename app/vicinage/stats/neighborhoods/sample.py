@@ -8,6 +8,9 @@ from numpy.typing import ArrayLike
 from vicinage.geo.blockmap import BlockMap
 from vicinage.geo.drawings import Drawings
 
+FEWEST_RESPONDENTS = 5
+"""What is meant for publication rests on no fewer, or it would be nearly someone's own."""
+
 
 @dataclass(frozen=True, eq=False)
 class Sample:
@@ -18,9 +21,14 @@ class Sample:
     """The geography's name."""
 
     def with_origin(self, respondents: pd.DataFrame) -> pd.DataFrame:
-        """Add the traits `study` and `city`, unless the respondents have their own."""
-        origin = {"study": self.study, "city": self.city}
-        return respondents.assign(**{k: v for k, v in origin.items() if k not in respondents})
+        """Set the traits `study` and `city`, unless this sample's people have their own."""
+        own = self.drawings.respondents
+        origin = {
+            trait: name
+            for trait, name in (("study", self.study), ("city", self.city))
+            if trait not in respondents or trait not in own or (own[trait] == name).all()
+        }
+        return respondents.assign(**origin)
 
     @property
     def traits(self) -> pd.DataFrame:

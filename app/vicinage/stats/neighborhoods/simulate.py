@@ -20,7 +20,14 @@ from vicinage.stats.neighborhoods.growth import (
     new_scratch,
 )
 from vicinage.stats.neighborhoods.model import Model
-from vicinage.stats.neighborhoods.nearby import NEARBY_TERMS, Guides, Nearby, bind_nearby, focus
+from vicinage.stats.neighborhoods.nearby import (
+    NEARBY_TERMS,
+    Guides,
+    Nearby,
+    bind_nearby,
+    focus,
+    guides_holding,
+)
 from vicinage.stats.neighborhoods.places import bind_places
 from vicinage.stats.neighborhoods.simulations import Simulations
 
@@ -34,10 +41,18 @@ class _Workspace(NamedTuple):
 class Simulator:
     """A model on one geography. Any number of threads may use it at once.
 
-    `fitted` are the drawings that a `local` model takes as guides; other models ignore them.
+    `fitted` are the drawings that a `local` model takes as guides; other models ignore them. A
+    home that fewer than `fewest_guides` of them hold gets none, or it would retrace their drawings.
     """
 
-    def __init__(self, model: Model, blockmap: BlockMap, fitted: Drawings | None = None) -> None:
+    def __init__(
+        self,
+        model: Model,
+        blockmap: BlockMap,
+        fitted: Drawings | None = None,
+        fewest_guides: int = 0,
+    ) -> None:
+        self._fewest_guides = fewest_guides
         self.model = model
         self.blockmap = blockmap
         self._places = bind_places(model.terms, blockmap)
@@ -72,6 +87,8 @@ class Simulator:
         start_at(search, home)
         if self._guides and nearby:
             focus(nearby, search, self._guides.near(home, own))
+            if guides_holding(nearby, home) < self._fewest_guides:
+                focus(nearby, search, np.empty(0, dtype=np.int32))
         seed = int(rng.integers(2**63))
         indptr, bits = grow_all(
             search, self._places, self._channels, nearby, scratch, plan, NOISE, seed

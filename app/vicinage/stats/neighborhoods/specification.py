@@ -35,7 +35,9 @@ def specify(model: str, samples: Sequence[Sample]) -> tuple[Terms, dict[str, str
     formula, preset = read_model(model), preset_name(model)
     variables = Variables(samples, preset is not None)
     log_distance = (expression("log(distance)"),)
-    interactions = list(dict.fromkeys([(), log_distance, *formula.terms]))
+    # Without a common slope, the groups' slopes would be pooled towards 0.
+    common = [term for varying in formula.varying for term in varying.terms]
+    interactions = list(dict.fromkeys([(), log_distance, *formula.terms, *common]))
     factors: dict[Interaction, tuple[Factor, ...]] = {}
     left_out = {}
     for interaction in interactions:

@@ -15,8 +15,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from vicinage.errors import InvalidInput
-from vicinage.stats.formula import Expression
-from vicinage.stats.neighborhoods.values import Numbers, columns_in, labels, numbers
+from vicinage.stats.formula import Expression, columns_in
+from vicinage.stats.neighborhoods.values import Numbers, labels, numbers
 from vicinage.stats.neighborhoods.vocabulary import DRAWN_VARIABLES, MATCHES, TRANSFORMS
 
 Scope = Literal["respondent", "block", "pair", "drawn", "match"]
@@ -36,13 +36,16 @@ class Factor:
     pooled: bool = False
     """The levels are those of a group. A new one is welcome, and has the `level` None."""
 
+    def is_new(self, found: "pd.Series[str]") -> "pd.Series[bool]":
+        known = [level.casefold() for level in self.levels]
+        return found.notna() & ~found.str.casefold().isin(known)
+
     def values(self, table: pd.DataFrame) -> Numbers:
         """For a factor of the respondent or the block. A gap is not finite."""
         if not self.levels:
             return numbers(self.expression, table)
         found = labels(self.expression, table)
-        keys = found.str.casefold()
-        unknown = keys.notna() & ~keys.isin([level.casefold() for level in self.levels])
+        keys, unknown = found.str.casefold(), self.is_new(found)
         if unknown.any() and not self.pooled:
             level = found[unknown].iloc[0]
             raise InvalidInput(

@@ -1,6 +1,6 @@
 """The value of an expression for each row of a table of blocks or of respondents."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from functools import reduce
 
 import numpy as np
@@ -33,13 +33,6 @@ _ARITHMETIC: Mapping[str, Callable[..., Numbers]] = {
     "==": np.equal,
     "!=": np.not_equal,
 }
-
-
-def columns_in(expression: Expression) -> Iterator[str]:
-    if expression.kind == "column":
-        yield expression.text
-    for argument in expression.arguments:
-        yield from columns_in(argument)
 
 
 def is_text(expression: Expression, table: pd.DataFrame) -> bool:

@@ -8,11 +8,11 @@ from functools import cached_property
 import pandas as pd
 
 from vicinage.errors import InvalidInput
-from vicinage.stats.formula import Expression
+from vicinage.stats.formula import Expression, columns_in
 from vicinage.stats.neighborhoods import vocabulary as words
 from vicinage.stats.neighborhoods.sample import Sample
 from vicinage.stats.neighborhoods.terms import Factor, Scope
-from vicinage.stats.neighborhoods.values import columns_in, is_text, labels
+from vicinage.stats.neighborhoods.values import is_text, labels
 
 MAX_LEVELS = 60
 _ARGUMENT_COUNTS = {"max": (2,), "min": (2,), "share": (2,), "C": (1, 2)}

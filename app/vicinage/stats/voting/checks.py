@@ -9,8 +9,9 @@ from typing import Literal
 import pandas as pd
 
 from vicinage.errors import InvalidInput
-from vicinage.stats.voting.inputs import CountTable, Inputs
-from vicinage.stats.voting.labels import is_total, listed
+from vicinage.stats.formula import Formula, columns_in
+from vicinage.stats.voting.inputs import CountTable, Inputs, Survey
+from vicinage.stats.voting.labels import is_total, label_key, listed
 
 Severity = Literal["error", "warning", "note"]
 
@@ -61,6 +62,29 @@ def find_mismatches(inputs: Inputs) -> list[Finding]:
         source = "The reference group" if name == inputs.group else "The baselines"
         findings += unknown_labels(source, name, [level], inputs.labels_of(name), "Correct it.")
     return sorted(findings, key=lambda found: ["error", "warning", "note"].index(found.severity))
+
+
+def check_predictors(formula: Formula, inputs: Inputs) -> None:
+    """The areas' columns that the formula reads. `inputs` has no mismatch."""
+    terms = [*formula.terms, *(term for part in formula.varying for term in part.terms)]
+    read = {label_key(name) for term in terms for part in term for name in columns_in(part)}
+    gaps = inputs.used_results.isna()
+    if "result" in read and inputs.results is not None and gaps.any():
+        raise InvalidInput(
+            f"The model uses `result`, which has no value for {listed(gaps.index[gaps])}. "
+            "Fill it in, or list them under `leave_out`."
+        )
+    for name, column in () if inputs.areas is None else inputs.areas.items():
+        text = column[pd.to_numeric(column, errors="coerce").isna()].dropna()
+        if (
+            label_key(name) in read
+            and name not in inputs.levels
+            and 0 < len(text) < column.count() / 2
+        ):
+            raise InvalidInput(
+                f"The areas' column '{name}' is numbers, but for {listed(text.unique())}. "
+                "Correct that, or it would be fitted as categories."
+            )
 
 
 def unknown_labels(
@@ -134,14 +158,12 @@ def _survey(inputs: Inputs) -> Iterator[Finding]:
         problem = f"{weightless:,} respondents have no weight"
         remedy = "They count in the models, but not in raking or the weighted means."
         yield Finding("note", source, str(survey.weights.name), [], problem, remedy)
+    yield from _answers(survey)
     for column in survey.labels.columns:
         labels, known = survey.labels[column], inputs.labels_of(column)
         remedy = _remedy(inputs, column)
         yield from unknown_labels(source, column, labels.dropna().unique(), known, remedy)
-        if gaps := int(labels.isna().sum()):
-            problem = f"{gaps:,} of {len(labels):,} respondents have no value"
-            severity: Severity = "warning" if gaps > len(labels) / 4 else "note"
-            yield Finding(severity, source, column, [], problem, "They were left out.")
+        yield from _gaps(labels)
         unseen = set(known) - set(answered[column].unique())
         if column == inputs.area:
             remedy = "Their estimates rest on the model alone."
@@ -149,6 +171,28 @@ def _survey(inputs: Inputs) -> Iterator[Finding]:
         else:
             remedy = "Their estimates rest on the prior. Merge them with others under `recode`."
             yield from _each("warning", source, column, unseen, "no respondents", remedy)
+
+
+def _gaps(answers: pd.Series) -> Iterator[Finding]:
+    if gaps := int(answers.isna().sum()):
+        problem = f"{gaps:,} of {len(answers):,} respondents have no value"
+        severity: Severity = "warning" if gaps > len(answers) / 4 else "note"
+        yield Finding(severity, "The survey", str(answers.name), [], problem, "They were left out.")
+
+
+def _answers(survey: Survey) -> Iterator[Finding]:
+    if survey.turnout is not None:
+        yield from _gaps(survey.turnout)
+    if survey.outcome is None:
+        return
+    source, column = "The survey", str(survey.outcome.name)
+    asked = survey.outcome if survey.turnout is None else survey.outcome[survey.turnout == 1]
+    if gaps := int(asked.isna().sum()):
+        problem = f"{gaps:,} of {len(asked):,} respondents are on neither side"
+        yield Finding("note", source, column, [], problem, "They were left out of the vote model.")
+    if len(survey.counted_as_no) > 1:
+        remedy = "To leave some out, list the rest under `no`."
+        yield from _each("note", source, column, survey.counted_as_no, "the other side", remedy)
 
 
 def _areas(inputs: Inputs) -> Iterator[Finding]:
@@ -169,6 +213,12 @@ def _areas(inputs: Inputs) -> Iterator[Finding]:
     if inputs.results is not None:
         gaps = index[used & inputs.results.isna()]
         yield from _each("warning", source, area, gaps, "no result", "They are not calibrated.")
+        whole = index[used & inputs.results.isin([0, 1])]
+        remedy_for_whole = "If they were uncontested, list them under `leave_out`."
+        yield from _each("warning", source, area, whole, "a unanimous result", remedy_for_whole)
+        if inputs.group and inputs.survey.turnout is None and not inputs.turnout_rates:
+            problem = "every group is taken to turn out at the same rate"
+            yield Finding("note", source, area, [], problem, "Give `turnout` or `turnout_rates`.")
     if inputs.votes is not None:
         gaps = index[used & ~(inputs.votes > 0)]
         yield from _each("error", source, area, gaps, "no votes", remedy)

@@ -37,11 +37,16 @@ def majority_table(means: Array, groups: list[str]) -> pd.DataFrame:
 
 
 def coalition_table(
-    means: Array, voters: Array, groups: list[str], areas: pd.Series, sides: tuple[str, str]
+    means: Array,
+    voters: Array,
+    results: Array,
+    groups: list[str],
+    areas: pd.Series,
+    sides: tuple[str, str],
 ) -> pd.DataFrame:
-    """`sides` names what a yes and a no stand for."""
+    """`sides` names what a yes and a no stand for. With no result, the estimate says who won."""
     makeup = voters / voters.sum(axis=1, keepdims=True)
-    yes_won = (means * makeup).sum(axis=1) > 0.5
+    yes_won = np.where(np.isnan(results), (means * makeup).sum(axis=1), results) > 0.5
     for_winner = np.where(yes_won[:, None], means, 1 - means) * makeup
     from_reference, from_others = for_winner[:, 0], for_winner[:, 1:].sum(axis=1)
     largest = np.array([f"{group} alone" for group in groups])[for_winner.argmax(axis=1)]

@@ -27,6 +27,8 @@ class Survey:
     weights: pd.Series
     outcome: pd.Series | None = None
     turnout: pd.Series | None = None
+    counted_as_no: Sequence[str] = ()
+    """The answers that fell to the other side without being listed."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,12 @@ class Inputs:
         else:
             labels = next(table.labels[column] for table in self.tables if column in table.labels)
         return sorted(spellings(labels.dropna().unique()).values())
+
+    @property
+    def used_results(self) -> pd.Series:
+        """For each of the population's areas; a gap where there is none."""
+        given = pd.Series(dtype=float) if self.results is None else self.results
+        return given.reindex(self.labels_of(self.area))
 
     def harmonized(self) -> "Inputs":
         """With every label spelled as the first population table that has it spells it."""

@@ -152,8 +152,10 @@ def _meet_group_rates(
     group_of_cell, labels = grid.classes(grid.cells, [group]), grid.levels[group]
     sizes = summed(adults, group_of_cell, len(labels)).sum(axis=0)
     wanted = np.array([inputs.turnout_rates.get(label, np.nan) for label in labels])
-    if not np.isnan(wanted).any():
-        wanted *= rates @ adults.sum(axis=1) / (wanted @ sizes)
+    # A group with no rate keeps the model's, or it would take up the others' whole error.
+    modeled = summed(adults * turnout, group_of_cell, len(labels)).sum(axis=0)
+    given = ~np.isnan(wanted)
+    wanted[given] *= modeled[given].sum() / (wanted[given] @ sizes[given])
     turnout = calibrate(turnout[None], adults, rates, wanted, group_of_cell).shares[0]
     voters = summed(adults * turnout, group_of_cell, len(labels)).sum(axis=0)
     return turnout, float(np.nanmax(np.abs(voters - wanted * sizes) / np.maximum(sizes, 1e-300)))

@@ -122,6 +122,6 @@ def breakdown_table(
             voters = part.voters[:, :, at]
             averaged = pooling.average(draws[..., at].astype(float), voters + 1e-300)
             table = pooling.rows().assign(by=part.name, value=value, **describe(averaged, interval))
-            table["voters"] = pooling.total(voters)
+            table = table.assign(voters=pooling.total(voters), **mixing(averaged, shares.chains))
             tables.append(table[table["voters"] > 0])
     return pd.concat(tables, ignore_index=True)

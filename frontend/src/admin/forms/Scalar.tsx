@@ -1,5 +1,5 @@
 /** Controls for one typed or chosen value. */
-import type { ComponentProps } from "react";
+import { useState, type ComponentProps } from "react";
 import { words } from "../ui/format";
 import { Options } from "../ui/Select";
 import { Picker } from "./pickers";
@@ -14,8 +14,22 @@ export const asText = (value: unknown) =>
     ? String(value)
     : "";
 
+/** Keeps what was typed while it means the value: "-0" is on its way to "-0.05". */
+function useTyped({ schema, value, onChange }: ControlProps) {
+  const [typed, setTyped] = useState("");
+  const read = (text: string) => (text ? fromText(schema, text) : undefined);
+  return {
+    value: read(typed) === value ? typed : asText(value),
+    onChange: ({ target }: { target: { value: string } }) => {
+      setTyped(target.value);
+      onChange(read(target.value));
+    },
+  };
+}
+
 export function Scalar(props: ControlProps) {
   const { id, schema, value, required, onChange } = props;
+  const typing = useTyped(props);
   const common = { id, required, value: asText(value), placeholder: asText(schema.default) };
   if (schema["x-picker"]) return <Picker {...props} value={value ?? schema.default} />;
   if (schema.enum) {
@@ -42,7 +56,7 @@ export function Scalar(props: ControlProps) {
         min={schema.minimum}
         max={schema.maximum}
         step={schema.type === "integer" ? 1 : "any"}
-        onChange={({ target }) => onChange(target.value ? target.valueAsNumber : undefined)}
+        {...typing}
       />
     );
   }
@@ -58,16 +72,16 @@ export function Scalar(props: ControlProps) {
   return <Text {...props} />;
 }
 
-function Text({ id, schema, place, value, required, onChange }: ControlProps) {
+function Text(props: ControlProps) {
+  const { id, schema, place, required } = props;
   const examples = (schema.examples ?? []).map(asText);
   return (
     <Suggesting
       id={id}
       required={required}
-      value={asText(value)}
       placeholder={asText(schema.default)}
       suggestions={[...useSuggestions(place), ...examples]}
-      onChange={({ target }) => onChange(target.value ? fromText(schema, target.value) : undefined)}
+      {...useTyped(props)}
     />
   );
 }

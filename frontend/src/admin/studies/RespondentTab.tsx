@@ -94,10 +94,8 @@ function Record({ respondent }: { respondent: Respondent }) {
             { title: "Device", cell: (visit) => visit.device },
             {
               title: "Outcome",
-              cell: ({ stage, skip_reason, skip_comment }) =>
-                skip_reason
-                  ? `Skipped. ${words(skip_reason)}. ${skip_comment ?? ""}`
-                  : words(stage),
+              cell: ({ stage, skip_reason }) =>
+                skip_reason ? `Skipped. ${words(skip_reason)}.` : words(stage),
             },
             { title: "Time", numeric: true, cell: (visit) => duration(visit.seconds) },
           ]}

@@ -41,11 +41,15 @@ test("a page that nobody touches sends nothing", async () => {
 
 test("a submission is sent again under the same key until it arrives", async () => {
   const { server, answer } = start(WORK);
-  server.submit.mockRejectedValueOnce(new TypeError("Failed to fetch"));
+  for (let outage = 0; outage < 3; outage++) {
+    server.submit.mockRejectedValueOnce(new TypeError("Failed to fetch"));
+  }
   answer.submit();
-  await wait(0);
-  expect(answer.status).toBe("unsent");
   await wait(1);
+  expect(answer.status).toBe("drawing");
+  await wait(2);
+  expect(answer.status).toBe("unsent");
+  await wait(4);
   expect(answer.status).toBe("submitted");
   const [first, second] = server.submit.mock.calls.map(([body]) => (body as { key: string }).key);
   expect(second).toBe(first);

@@ -26,6 +26,8 @@ type Server = Pick<Api, "draft" | "submit" | "skip">;
 
 const DRAFT_DELAY_MS = 400;
 const RETRY_MS = [1000, 2000, 4000, 8000];
+/** Leaving the page ends the retries, so Next waits out a short outage. */
+const PATIENCE_MS = 2500;
 
 export class Answer {
   work: Work;
@@ -42,6 +44,7 @@ export class Answer {
   private readonly earlierSeconds: number;
   private sending = false;
   private failures = 0;
+  private sentAt = 0;
   private timer?: ReturnType<typeof setTimeout>;
 
   constructor(
@@ -67,7 +70,10 @@ export class Answer {
 
   get status(): Status {
     const last = this.outbox.at(-1);
-    if (last?.kind === "submit") return this.offline ? "unsent" : "drawing";
+    if (last?.kind === "submit") {
+      const waited = performance.now() - this.sentAt > PATIENCE_MS;
+      return this.offline && waited ? "unsent" : "drawing";
+    }
     const status = last ? (last.kind === "skip" ? "skipped" : "drawing") : this.settled;
     if (status === "skipped" && this.submittedBlocks !== null) return "submitted";
     return status === "drawing" && !this.work.home ? "opened" : status;
@@ -176,6 +182,7 @@ export class Answer {
 
   private send(outbox: Unsent[]): void {
     this.outbox = outbox;
+    this.sentAt = performance.now();
     this.publish();
     void this.flush();
   }
