@@ -116,4 +116,4 @@ def test_conflicting_targets_are_reported(shares):
     conflict = 0.6 - np.average(shares.results, weights=shares.voters.sum(axis=1))
     assert np.allclose(report.tables["calibration"]["miss"].abs(), conflict / 2)
     absorbed = build_report(shares, Options(shares.results, {"W": 0.6, "B": 0.6}))
-    assert failures(absorbed) == {"untargeted_groups"}
+    assert failures(absorbed) == {"untargeted_groups", "target_side"}

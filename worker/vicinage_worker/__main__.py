@@ -10,7 +10,9 @@ import os
 import signal
 import sys
 import time
+from contextlib import suppress
 from multiprocessing.process import BaseProcess
+from pathlib import Path
 
 from vicinage.db.jobs import Queue
 from vicinage.jobs.broker import QUEUES
@@ -27,7 +29,7 @@ def main(queue_name: str = "all", slots: str = "") -> None:
     warm_ups = dict.fromkeys(kind.warm_up for kind in KINDS.values() if kind.warm_up)
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda *_: sys.exit())
-    os.nice(_NICENESS)
+    _give_way()
     clean_scratch()
     try:
         stand_ins = [_fork(queue, slots, warm=False) for queue in queues if warm_ups]
@@ -43,6 +45,14 @@ def main(queue_name: str = "all", slots: str = "") -> None:
     finally:
         for child in multiprocessing.active_children():
             child.terminate()
+
+
+def _give_way() -> None:
+    os.nice(_NICENESS)
+    # Where Linux shares the cores among sessions, niceness counts only within each.
+    if os.getsid(0) == os.getpid():
+        with suppress(OSError):
+            Path("/proc/self/autogroup").write_text(str(2 * _NICENESS))
 
 
 def _fork(queue: Queue, slots: str, *, warm: bool) -> BaseProcess:

@@ -42,11 +42,10 @@ def assign_arm(
 def _deal(session: Session, study: Study, deck: list[str]) -> str:
     """Permuted blocks: each pass through the deck is shuffled anew. The counter's row lock
     orders simultaneous arrivals, across processes too."""
-    dealt = session.execute(
-        update(Study)
-        .where(Study.id == study.id)
-        .values(assignments=Study.assignments + 1)
-        .returning(Study.assignments)
-    ).scalar_one()
+    count = update(Study).where(Study.id == study.id).values(assignments=Study.assignments + 1)
+    # Outside the visit's transaction, or every arrival would queue for the whole of the last.
+    with session.get_bind().engine.connect() as connection:
+        at_once = connection.execution_options(isolation_level="AUTOCOMMIT")
+        dealt = at_once.execute(count.returning(Study.assignments)).scalar_one()
     passes, position = divmod(dealt - 1, len(deck))
     return random.Random(keyed_digest(study, "deck", str(passes))).sample(deck, len(deck))[position]
