@@ -22,7 +22,8 @@ def fill(stored: JobOutput, content: pd.DataFrame | bytes) -> JobOutput:
         stored.columns, stored.rows, stored.data = [], None, content
     else:
         buffer = io.BytesIO()
-        content.to_parquet(buffer, index=False, compression="zstd")
+        # Nothing reads the columns' statistics, which would take most of the time.
+        content.to_parquet(buffer, index=False, compression="zstd", write_statistics=False)
         stored.columns, stored.rows = list(content.columns), len(content)
         stored.data = buffer.getvalue()
     stored.size = len(stored.data)

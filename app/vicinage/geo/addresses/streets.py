@@ -14,6 +14,7 @@ _ROUTE = re.compile(
     r"(?:(?P<system>state|county|interstate|i|mount|[a-z]{2}) )?(?:(?:highway|route|road) )?"
     r"(?<= )(?P<number>\d+(?: [a-z])?)"
 )
+_NUMBERS = re.compile(r"[#\d]+")
 _SYSTEMS = {"us": "us", "county": "county", "cr": "county", "i": "i", "interstate": "i", "": ""}
 
 
@@ -55,7 +56,7 @@ def allowed_typos(core: str) -> int:
 def street_cost(typed: Street, known: Street, typos: int) -> float:
     """`typos` is the edit distance between the two cores."""
     # 41st St is no misspelling of 42nd St.
-    if typos and re.findall(r"[#\d]+", typed.core) != re.findall(r"[#\d]+", known.core):
+    if typos and _NUMBERS.findall(typed.core) != _NUMBERS.findall(known.core):
         return 1.0
     cost = typos * (0.05 + 0.3 / len(known.core))
     if typed.kind != known.kind:

@@ -70,11 +70,17 @@ def _fill_terms(
     so_far: Indices,
     out: Matrix,
 ) -> None:
-    values = np.empty(places.block.shape[1])
     for drawing in range(len(homes)):
-        for row in range(indptr[drawing], indptr[drawing + 1]):
-            place_values(places, homes[drawing], blocks[row], rings[row], distances[row], values)
+        start, end = indptr[drawing], indptr[drawing + 1]
+        values = np.empty((end - start, places.block.shape[1]), dtype=np.float32)
+        home = homes[drawing]
+        place_values(
+            places, home, blocks[start:end], rings[start:end], distances[start:end], values
+        )
+        for row in range(start, end):
             for part in range(len(parts)):
                 drawn = drawn_value(parts[part, 2], so_far[row, 0], so_far[row, 1], so_far[row, 2])
-                value = respondent_values[drawing, part] * values[parts[part, 1]] * drawn
+                value = (
+                    respondent_values[drawing, part] * values[row - start, parts[part, 1]] * drawn
+                )
                 out[row, parts[part, 0]] += value

@@ -172,9 +172,8 @@ def _grow(
 def _add_ring(search: RingSearch, places: Places, scratch: Scratch, ring: int) -> None:
     start, end = grow_ring(search)
     blocks, links, count = search.blocks, scratch.links, np.uint64(scratch.ends[ring - 1, 1])
-    for new in range(np.uint32(start), np.uint32(end)):
-        distance = search.distances[new]
-        place_values(places, blocks[0], blocks[new], ring, distance, scratch.values[new])
+    rings, distances = search.rings[start:end], search.distances[start:end]
+    place_values(places, blocks[0], blocks[start:end], rings, distances, scratch.values[start:end])
     # Unsigned, -1 is later than every position; and no branch depends on the data.
     for place in range(np.uint32(start), np.uint32(end)):
         block = np.uint32(blocks[place])

@@ -87,27 +87,39 @@ def _transformed(transform: int, value: float) -> float:
     return float(np.sqrt(value)) if transform == 3 else value * value
 
 
-@njit(cache=True, nogil=True, inline="always")
+@njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
 def place_values(
-    places: Places, home: int, block: int, ring: int, distance: float, out: NDArray[np.floating]
+    places: Places,
+    home: int,
+    blocks: Indices,
+    rings: Indices,
+    distances: Numbers,
+    out: NDArray[np.float32],
 ) -> None:
-    """Write the value of each of `Terms.places` for one home and block."""
-    for place in range(places.block.shape[1]):
-        out[place] = places.block[block, place]
+    """Write a row of `Terms.places` for each of some blocks around one home."""
+    table, keys = places.block, places.keys
+    for row in range(len(blocks)):
+        for place in range(table.shape[1]):
+            out[row, place] = table[np.uint32(blocks[row]), place]
+    # One factor at a time, so that its branches go the same way for every block.
     for pair in range(len(places.pairs)):
-        source = places.pairs[pair, 1]
-        if source == _DISTANCE:
-            value = distance
-        elif source == _RING:
-            value = ring
-        elif source == _SAME:
-            value = 1.0 if places.keys[block, pair] == places.keys[home, pair] else 0.0
-        elif source == _DIFFERENCE:
-            value = abs(places.keys[block, pair] - places.keys[home, pair])
-        else:
-            value = places.keys[home, pair]
-        scaled = value * places.scales[pair]
-        out[places.pairs[pair, 0]] *= _transformed(places.pairs[pair, 2], scaled)
+        column, source = np.uint32(places.pairs[pair, 0]), places.pairs[pair, 1]
+        transform, scale, own = places.pairs[pair, 2], places.scales[pair], keys[home, pair]
+        if source == _SAME:
+            equal, unequal = _transformed(transform, scale), _transformed(transform, 0.0)
+            for row in range(len(blocks)):
+                out[row, column] *= equal if keys[np.uint32(blocks[row]), pair] == own else unequal
+            continue
+        for row in range(len(blocks)):
+            if source == _DISTANCE:
+                value = distances[row]
+            elif source == _RING:
+                value = rings[row]
+            elif source == _DIFFERENCE:
+                value = abs(keys[blocks[row], pair] - own)
+            else:
+                value = own
+            out[row, column] *= _transformed(transform, value * scale)
 
 
 @njit(cache=True, nogil=True, inline="always")
