@@ -15,6 +15,8 @@ PAGE_SOURCES := $(shell find frontend app/vicinage/studies/wording \
 	-name node_modules -prune -o -type f -print)
 
 export PATH := $(CURDIR)/$(BIN):$(PATH):$(CURDIR)/.tools/bin
+# The tests start hundreds of processes, and each would compile what it imports.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint install browser dev-packages
 .DELETE_ON_ERROR:
@@ -23,9 +25,11 @@ export PATH := $(CURDIR)/$(BIN):$(PATH):$(CURDIR)/.tools/bin
 demo: install
 	exec $(BIN)/vicinage up --demo --port $(PORT)
 
-test: lint install browser
-	$(NPM) test
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(PYTEST_ARGS)
+# The models compile during the lint, once, rather than in each test process.
+test: dev-packages install browser
+	$(BIN)/python -c 'from vicinage.stats.neighborhoods.rehearsal import rehearse; rehearse()' & \
+	$(MAKE) lint && $(NPM) test && wait
+	$(BIN)/pytest --numprocesses auto --dist loadfile --no-loadscope-reorder $(PYTEST_ARGS)
 
 lint: dev-packages
 	$(BIN)/ruff check

@@ -21,6 +21,12 @@ def pytest_addoption(parser):
     )
 
 
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since tests often wait on a server."""
+    return min(len(os.sched_getaffinity(0)) + 1, 4)
+
+
 @pytest.fixture(scope="session")
 def real_data():
     if not (folder := os.environ.get("VICINAGE_TEST_DATA")):

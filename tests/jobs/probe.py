@@ -96,6 +96,6 @@ if __name__ == "__main__":
     if sys.argv[1] == "api":
         uvicorn.run("vicinage.api.app:create_app", factory=True, port=int(sys.argv[2]))
     else:
-        from vicinage_worker.__main__ import main
+        from vicinage_worker.processes import main
 
         main(*sys.argv[1:])

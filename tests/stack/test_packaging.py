@@ -51,17 +51,24 @@ def git_url(repository, folder):
     return f"vicinage @ git+{repository.as_uri()}"
 
 
+@pytest.fixture(scope="module")
+def environment(tmp_path_factory):
+    """Shared, so that Python compiles the libraries once."""
+    folder = tmp_path_factory.mktemp("environment")
+    run(UV, "venv", "--python", sys.executable, folder, cwd=folder.parent)
+    return folder
+
+
 @pytest.mark.parametrize("source", [wheel, git_url])
-def test_runs_when_installed_from(source, repository, tmp_path):
+def test_runs_when_installed_from(source, repository, environment, tmp_path):
     # Pinned as in the lock file, so that a new release of a dependency cannot fail this test.
     pins = tmp_path / "pins.txt"
     pins.write_text(run(UV, "export", "--frozen", "--no-hashes", "--no-emit-project", cwd=ROOT))
-    run(UV, "venv", "--python", sys.executable, "environment", cwd=tmp_path)
-    install = [UV, "pip", "install", "--python", "environment", "--constraint", pins]
+    run(UV, "pip", "uninstall", "--python", environment, "vicinage", cwd=tmp_path)
+    install = [UV, "pip", "install", "--python", environment, "--constraint", pins]
     run(*install, source(repository, tmp_path), cwd=tmp_path)
 
-    command = [tmp_path / "environment/bin/vicinage"]
-    with closing(Stack(command=command)) as stack:
+    with closing(Stack(command=[environment / "bin/vicinage"])) as stack:
         # The demo and the models would be compiled afresh, and other tests cover them.
         stack.start(wait_for_workers=False)
         grid_blocks(2, 2).to_parquet(stack.folder / "blocks.parquet")

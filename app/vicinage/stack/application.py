@@ -18,7 +18,7 @@ def api_command(host: str, port: int, processes: int = 1) -> list[str]:
     return [
         *_RUN_MODULE,
         "uvicorn",
-        "vicinage.api.app:create_app",
+        "vicinage.api.entry:load_app",
         "--factory",
         f"--host={host}",
         f"--port={port}",
