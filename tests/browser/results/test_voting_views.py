@@ -15,6 +15,8 @@ def test_tiles_stand_in_until_shapes_are_uploaded(view, results, tmp_path):
     view.show(job)
     view.tells(GAP, f"Highest, {widest['area']}: {100 * widest['mean']:+.0f}")
     expect(view.chart(GAP).locator("[aria-label=rect] path")).to_have_count(len(gaps))
+    ticks = view.chart(f"{GAP}, by area").locator("[aria-label='y-axis tick label'] text")
+    assert {"+20", "+40"} <= set(ticks.all_text_contents())
     view.inspect()
 
     shapes = gpd.read_file(results.folder / "districts.geojson").iloc[1:].to_crs(3857)

@@ -46,7 +46,8 @@ function warningsOf(job: Job, others: Job[]): string[] {
     const name = others.length ? `Result ${one.id}` : "This result";
     const failed = one.diagnostics.filter((check) => !check.passed);
     const more = failed.length > 1 ? ` (And ${count(failed.length - 1, "other check")}.)` : "";
-    return failed[0] ? [`${name} failed its diagnostics. ${failed[0].message}${more}`] : [];
+    const cause = failed[0]?.message.replaceAll("`", "");
+    return cause ? [`${name} failed its diagnostics. ${cause}${more}`] : [];
   });
 }
 

@@ -43,6 +43,7 @@ test("an item that does not fit starts the next shelf", () => {
 });
 
 test("a log axis has few ticks, however wide its range", () => {
-  expect(logTicks([400, 7000])).toEqual([500, 1000, 2000, 5000]);
+  expect(logTicks([400, 3000])).toEqual([500, 1000, 2000]);
+  expect(logTicks([400, 7000])).toEqual([1000, 3000]);
   expect(logTicks([5, 340_000])).toEqual([10, 1000, 100_000]);
 });

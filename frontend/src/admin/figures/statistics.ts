@@ -39,7 +39,7 @@ export function symmetricBreaks(values: readonly number[]): number[] {
   return [-4, -3, -2, -1, 0, 1, 2, 3, 4].map((multiple) => (multiple * step) / 100);
 }
 
-/** Up to four round numbers within the range of these positive values. */
+/** Up to three round numbers within the range of these positive values. */
 export function logTicks(values: number[]): number[] {
   const [least, most] = [Math.min(...values), Math.max(...values)];
   const powers = Array.from({ length: 16 }, (_, index) => 10 ** (index - 6));
@@ -49,6 +49,6 @@ export function logTicks(values: number[]): number[] {
       .filter((tick) => tick >= least && tick <= most),
   );
   return (
-    sets.find((ticks) => ticks.length <= 4) ?? sets.at(-1)!.filter((_, index) => index % 2 === 0)
+    sets.find((ticks) => ticks.length <= 3) ?? sets.at(-1)!.filter((_, index) => index % 2 === 0)
   );
 }

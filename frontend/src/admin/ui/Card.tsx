@@ -11,10 +11,8 @@ export function Card({ title, note, actions, children }: CardProps) {
   return (
     <section className="card">
       <header>
-        <div>
-          <h2>{title}</h2>
-          {note && <p className="muted">{note}</p>}
-        </div>
+        <h2>{title}</h2>
+        {note && <p className="muted">{note}</p>}
         {actions && <div className="row">{actions}</div>}
       </header>
       {children}

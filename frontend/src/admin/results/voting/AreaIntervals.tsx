@@ -70,7 +70,7 @@ export function AreaIntervals({
     const strips = (placed.at(-1)?.shelf ?? 0) + 1;
     const labelled = slot >= LABELLED_SLOT;
     const longest = Math.min(80, Math.max(0, ...dots.map(({ code }) => textWidth(code, 10))));
-    const upright = longest < slot;
+    const upright = longest + 6 < slot;
     const below = labelled ? 10 + (upright ? 12 : longest) : 6;
     const strip = (strips > 1 ? 150 : 260) + below + 18;
     type Run = (typeof placed)[number];
@@ -81,7 +81,7 @@ export function AreaIntervals({
       marginBottom: below,
       x: { axis: null, domain: [0, width - MARGINS] },
       fy: { axis: null, paddingInner: (below + 18) / strip, paddingOuter: 0 },
-      y: upward(label, { tickFormat: format, nice: true, label: null }),
+      y: upward(label, { tickFormat: (at: number) => format(at), nice: true, label: null }),
       color: { type: "identity" },
       marks: [
         Plot.rect(placed, {

@@ -1,6 +1,7 @@
 import { OutputTable } from "../../outputs/OutputTable";
 import { Card } from "../../ui/Card";
-import { words } from "../../ui/format";
+import { text, words } from "../../ui/format";
+import { Prose } from "../../ui/Prose";
 import { Badge, Empty } from "../../ui/states";
 import type { ViewProps } from "../queries";
 
@@ -34,6 +35,7 @@ export default function Checks({ job }: ViewProps) {
             {words(severity as string)}
           </Badge>
         ),
+        remedy: ({ remedy }) => <Prose>{text(remedy)}</Prose>,
       }}
     />
   );
