@@ -60,7 +60,8 @@ def beside_bambi(folder, draws, tune):
     table[trials > 0].to_csv(folder / "cells.csv", index=False)
     model = {"formula": FORMULA.replace("||", "|"), "nuts": {"tune": tune, "target_accept": 0.9}}
     (folder / "model.json").write_text(json.dumps(model))
-    python = peer_python("bambi", "bambi", "nutpie")
+    # Its plotting library fails to import with a later matplotlib.
+    python = peer_python("bambi", "bambi", "nutpie", "matplotlib<3.11")
     subprocess.run([python, PEERS / "bambi_fit.py", folder, str(draws)], check=True)
     peer = np.load(folder / "draws.npz")
     peer_ess = ess_bulk(peer["shares"]).min()

@@ -105,3 +105,18 @@ def test_a_row_of_totals_is_refused(electorate, folder):
     write_tables(folder, {"precincts.csv": table})
     with pytest.raises(InvalidInput, match="sum of all the others"):
         run_in(folder, ei.KIND, electorate.ei_parameters())
+
+
+def test_columns_of_one_name_are_added_up(electorate, folder):
+    table = electorate.precincts.assign(Rest=lambda rows: rows["Hispanic"] + rows["Other"])
+    write_tables(folder, {"precincts.csv": table})
+    given = electorate.ei_parameters() | {"truth": [], "draws": 40, "most_sweeps": 100}
+    larger = [{"column": "White"}, {"column": "Black"}]
+    parts = [{"name": "Rest", "column": "Hispanic"}, {"name": "rest", "column": "Other"}]
+    merged, summed = (
+        run_in(folder, ei.KIND, given | {"groups": larger + rest}).outputs["estimates"]
+        for rest in (parts, [{"column": "Rest"}])
+    )
+    assert merged.equals(summed)
+    with pytest.raises(ValueError, match="different names"):
+        ei.EiParameters.model_validate(given | {"groups": parts})

@@ -2355,7 +2355,7 @@ export interface components {
         Counted: {
             /**
              * Name
-             * @description Its label in the results. The column's name, if left out.
+             * @description Its label in the results, or else the column's. Columns of one name are added up.
              */
             name?: string | null;
             /**

@@ -28,7 +28,7 @@ Column = Annotated[str, column_of("precincts")]
 
 class Counted(Parameters):
     name: Label | None = None
-    """Its label in the results. The column's name, if left out."""
+    """Its label in the results, or else the column's. Columns of one name are added up."""
     column: Column
     """The column of counts."""
 
@@ -75,8 +75,10 @@ class EiParameters(Parameters):
             {label_key(one.label) for one in side} for side in (self.groups, self.choices)
         )
         columns = {label_key(one.column) for one in self.groups + self.choices}
-        if min(len(groups) + len(choices), len(columns)) < len(self.groups) + len(self.choices):
-            raise ValueError("Give each group and each choice a name and a column of its own.")
+        if len(columns) < len(self.groups) + len(self.choices):
+            raise ValueError("Give each group and each choice a column of its own.")
+        if min(len(groups), len(choices)) < 2:
+            raise ValueError("At least two groups and two choices must have different names.")
         cells = sorted((label_key(one.group), label_key(one.choice)) for one in self.truth)
         known = groups & {group for group, _ in cells}
         if cells != sorted((group, choice) for group in known for choice in choices):
@@ -91,9 +93,8 @@ def run(parameters: EiParameters, context: JobContext) -> Result:
     table = selected(read_table(context.upload(parameters.precincts)), parameters.where)
     if len(table) > MAX_PRECINCTS:
         raise TooLarge(f"The file has over {MAX_PRECINCTS:,} precincts. Run a state at a time.")
-    people, votes = (
-        np.column_stack([_counts(table, one.column) for one in side])
-        for side in (parameters.groups, parameters.choices)
+    (groups, people), (choices, votes) = (
+        _counts_by_name(table, side) for side in (parameters.groups, parameters.choices)
     )
     _refuse_totals(table, np.hstack([people, votes]))
     peopled = people.sum(axis=1) >= 0.5
@@ -102,9 +103,6 @@ def run(parameters: EiParameters, context: JobContext) -> Result:
         raise InvalidInput("Ecological inference needs at least two precincts with people.")
     table, precincts = table[peopled], whole_counts(people[peopled], votes[peopled])
     areas = _areas(table, parameters.area)
-    groups, choices = (
-        [one.label for one in side] for side in (parameters.groups, parameters.choices)
-    )
     others, notes = {}, []
     if parameters.truth:
         others["truth"] = _truth(table, parameters, areas)
@@ -118,7 +116,7 @@ def run(parameters: EiParameters, context: JobContext) -> Result:
         precincts, areas, groups, choices, sampling, parameters.interval, context.progress
     )
     diagnostics = mixing_diagnostics(
-        estimates, "Raise `most_sweeps`, or merge the smallest groups."
+        estimates, "Raise `most_sweeps`, or merge the smallest groups by giving them one name."
     )
     estimates["converged"] = all(diagnostic.passed for diagnostic in diagnostics)
     scaled = int(precincts.scaled.sum())
@@ -144,6 +142,15 @@ def run(parameters: EiParameters, context: JobContext) -> Result:
 
 def _counts(table: pd.DataFrame, name: str) -> pd.Series:
     return numbers(table, require_column(table, name), required=True, minimum=0)
+
+
+def _counts_by_name(table: pd.DataFrame, side: list[Counted]) -> tuple[list[str], Array]:
+    names = spellings(one.label for one in side)
+    sums = [
+        sum(_counts(table, one.column) for one in side if label_key(one.label) == key)
+        for key in names
+    ]
+    return list(names.values()), np.column_stack(sums)
 
 
 def _refuse_totals(table: pd.DataFrame, counts: Array) -> None:
