@@ -29,7 +29,8 @@ demo: install
 test: dev-packages install browser
 	$(BIN)/python -c 'from vicinage.stats.neighborhoods.rehearsal import rehearse; rehearse()' & \
 	$(MAKE) lint && $(NPM) test && wait
-	$(BIN)/pytest --numprocesses auto --dist loadfile --no-loadscope-reorder $(PYTEST_ARGS)
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 \
+		--dist loadfile --no-loadscope-reorder $(PYTEST_ARGS)
 
 lint: dev-packages
 	$(BIN)/ruff check

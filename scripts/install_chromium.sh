@@ -2,7 +2,11 @@
 # Gets the browser tests a Chromium, if they would find none. Run from the top of the checkout.
 set -eu
 
-if [ -n "${VICINAGE_CHROMIUM:-}" ] || command -v chromium || command -v chromium-browser; then
+# The headless shell opens no windows of its own, and takes far less time for each test.
+shell=chromium-headless-shell
+
+if [ -n "${VICINAGE_CHROMIUM:-}" ] || command -v $shell || command -v chromium ||
+    command -v chromium-browser; then
     exit 0
 fi
 
@@ -13,7 +17,7 @@ unpack_from_debian() {
     mkdir -p "$apt/lists/partial" "$apt/archives/partial" "$tools/bin"
     set -- -qq -o "Dir::State::Lists=$apt/lists" -o "Dir::Cache=$apt" -o Debug::NoLocking=1
     apt-get "$@" update
-    apt-get "$@" install --yes --download-only --no-install-recommends chromium fonts-liberation
+    apt-get "$@" install --yes --download-only --no-install-recommends $shell fonts-liberation
     for package in "$apt"/archives/*.deb; do
         dpkg-deb --extract "$package" "$tools/chromium"
     done
@@ -25,15 +29,15 @@ unpack_from_debian() {
   <cachedir prefix="xdg">fontconfig</cachedir>
 </fontconfig>
 FONTS
-    cat >"$tools/bin/chromium" <<'LAUNCHER'
+    cat >"$tools/bin/$shell" <<'LAUNCHER'
 #!/bin/sh
 root=$(dirname "$0")/../chromium
 libraries=lib/$(uname -m)-linux-gnu
 export LD_LIBRARY_PATH="$root/$libraries:$root/usr/$libraries:$root/usr/$libraries/pulseaudio"
 export FONTCONFIG_FILE="$(realpath "$root/fonts.conf")"
-exec "$root/usr/lib/chromium/chromium" "$@"
+exec "$root/usr/lib/chromium/chromium-headless-shell" "$@"
 LAUNCHER
-    chmod +x "$tools/bin/chromium"
+    chmod +x "$tools/bin/$shell"
 }
 
 if ! grep -qsx 'ID=debian' /etc/os-release; then
@@ -45,7 +49,7 @@ if ! grep -qsx 'ID=debian' /etc/os-release; then
 elif [ "$(id -u)" = 0 ]; then
     apt-get -qq update
     DEBIAN_FRONTEND=noninteractive apt-get -qq install --yes --no-install-recommends \
-        chromium fonts-liberation
+        $shell fonts-liberation
 else
     unpack_from_debian
 fi

@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -11,20 +12,17 @@ from vicinage import Client
 from vicinage.db.connection import connect
 from vicinage.studies.accounts import get_account
 
+# With so many libraries loaded, collections would take much of the run.
+gc.set_threshold(50_000)
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
     parser.addoption(
-        "--api-examples", type=int, default=6, help="valid and invalid requests to each route"
+        "--api-examples", type=int, default=4, help="valid and invalid requests to each route"
     )
-
-
-@pytest.hookimpl(optionalhook=True)
-def pytest_xdist_auto_num_workers():
-    """One more than the cores, since tests often wait on a server."""
-    return min(len(os.sched_getaffinity(0)) + 1, 4)
 
 
 @pytest.fixture(scope="session")

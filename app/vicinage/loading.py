@@ -1,4 +1,4 @@
-"""Quicker starts for the long-lived processes."""
+"""Quicker starts."""
 
 import gc
 from collections.abc import Iterator
@@ -8,9 +8,10 @@ from contextlib import contextmanager
 @contextmanager
 def loading_libraries() -> Iterator[None]:
     """Imports leave next to no garbage, yet looking for it takes a quarter of their time."""
-    gc.disable()
+    usual = gc.get_threshold()
+    gc.set_threshold(200_000)
     try:
         yield
     finally:
         gc.freeze()
-        gc.enable()
+        gc.set_threshold(*usual)

@@ -17,6 +17,7 @@ DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 _FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
+    "--disable-gpu-compositing",
     "--disable-quic",
     "--disable-sync",
     "--no-first-run",
@@ -31,6 +32,7 @@ def chromium(*flags: str) -> Iterator[Browser]:
     """
     path = (
         os.environ.get("VICINAGE_CHROMIUM")
+        or shutil.which("chromium-headless-shell")
         or shutil.which("chromium")
         or shutil.which("chromium-browser")
     )

@@ -18,6 +18,7 @@ from vicinage.db.jobs import Queue
 from vicinage.jobs.broker import QUEUES
 from vicinage.jobs.execution import clean_scratch
 from vicinage.jobs.registry import KINDS
+from vicinage.loading import loading_libraries
 from vicinage_worker.app import serve
 
 _NICENESS = 5
@@ -33,8 +34,9 @@ def main(queue_name: str = "all", slots: str = "") -> None:
     clean_scratch()
     try:
         stand_ins = [_fork(queue, slots, warm=False) for queue in queues if warm_ups]
-        for warm_up in warm_ups:
-            warm_up()
+        with loading_libraries():
+            for warm_up in warm_ups:
+                warm_up()
         # Each finishes the jobs that it has begun.
         for stand_in in stand_ins:
             stand_in.terminate()

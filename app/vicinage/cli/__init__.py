@@ -7,6 +7,7 @@ import typer
 
 from vicinage.cli import accounts, drawings, electorate, geography, jobs, stack, study
 from vicinage.errors import VicinageError
+from vicinage.loading import loading_libraries
 
 app = typer.Typer(
     help="Collect drawn neighborhoods, model them, and estimate how groups vote in each district.",
@@ -29,6 +30,7 @@ app.add_typer(accounts.account_commands, name="account")
 def main() -> None:
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
     try:
-        app()
+        with loading_libraries():
+            app()
     except (VicinageError, OSError) as error:
         sys.exit(f"Error: {error}")

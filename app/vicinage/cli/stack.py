@@ -8,7 +8,6 @@ from typing import Annotated
 import typer
 
 from vicinage.errors import InvalidInput, Unavailable
-from vicinage.loading import loading_libraries
 
 commands = typer.Typer()
 
@@ -25,8 +24,7 @@ def up(
     Data and logs are kept under VICINAGE_HOME. To use servers of your own, set
     VICINAGE_DATABASE_URL or VICINAGE_BROKER_URL.
     """
-    with loading_libraries():
-        from vicinage.stack.up import up
+    from vicinage.stack.up import up
 
     up(port, demo)
 

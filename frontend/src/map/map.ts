@@ -23,6 +23,8 @@ export function createMap(
     dragRotate: false,
     touchPitch: false,
     renderWorldCopies: false,
+    // Fading labels redraws the whole map many times, which is slow without a GPU.
+    fadeDuration: 0,
     attributionControl: false,
     ...options,
   });
