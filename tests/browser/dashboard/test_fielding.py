@@ -19,8 +19,9 @@ def test_settings_arms_and_wording_reach_the_preview(administrator, client, stud
     dashboard = administrator
 
     def save():
-        dashboard.press("Save")
-        dashboard.sees("Saved")
+        with dashboard.page.expect_response(lambda reply: reply.request.method != "GET"):
+            dashboard.press("Save")
+        expect(dashboard.main.get_by_role("status").filter(has_text="Saved")).to_be_visible()
         return client.request("GET", f"/studies/{study}")
 
     dashboard.open(f"/studies/{study}/settings")

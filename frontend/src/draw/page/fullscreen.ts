@@ -7,19 +7,17 @@ export function offerFullScreen(host: Host): () => void {
   const button = element("full-screen");
   const isOn = () => button.getAttribute("aria-pressed") === "true";
   const show = (on: boolean) => button.setAttribute("aria-pressed", String(on));
+  const follow = () => show(document.fullscreenElement !== null);
 
   function set(on: boolean): void {
     if (on === isOn()) return;
-    if (document.fullscreenEnabled) {
-      void (on ? document.documentElement.requestFullscreen() : document.exitFullscreen());
-    } else {
-      host.expand?.(on);
-      show(on);
-    }
+    show(on);
+    if (!document.fullscreenEnabled) return host.expand?.(on);
+    (on ? document.documentElement.requestFullscreen() : document.exitFullscreen()).catch(follow);
   }
 
   button.hidden = !document.fullscreenEnabled && !host.expand;
   onClick("full-screen", () => set(!isOn()));
-  document.addEventListener("fullscreenchange", () => show(document.fullscreenElement !== null));
+  document.addEventListener("fullscreenchange", follow);
   return () => set(false);
 }
