@@ -65,6 +65,12 @@ def test_the_voting_tutorial_comes_close_to_the_truth(voting):
     assert len(voting["ei"].table("scores")) > 0
 
 
+def test_the_readme_example(folder):
+    assert len(followed("../README.md")["fit"].table("effects", term="same_race")) > 0
+    assert len(gpd.read_file(folder / "agreement.geojson")) > 1000
+    (folder / "agreement.geojson").unlink()
+
+
 def test_the_curl_tutorials(voting, folder):
     script = code("tutorial-neighborhoods.md", "sh") + code("tutorial-voting.md", "sh")
     subprocess.run(["bash", "-euo", "pipefail", "-c", script], check=True, env=os.environ)
