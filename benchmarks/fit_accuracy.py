@@ -15,11 +15,15 @@ def agreement(client: Client, label: str, where: dict[str, object]) -> list[Row]
         client.run("fit", study="nyc", model="baseline", where=where, engine=engine, seed=1)
         for engine in ("fast", "nuts")
     )
-    means, sds = disagreement(fast.table("coefficients"), nuts.table("coefficients"))
+    tables = fast.table("coefficients"), nuts.table("coefficients")
+    means, sds = disagreement(*tables)
+    bounded = tables[0]["clustered_sd"].notna() | (tables[0]["term"] == "respondent_sd")
+    others = "{:.3f} SD, {:.1%}".format(*disagreement(*(table[bounded] for table in tables)))
     passed = all(check["passed"] for job in (fast, nuts) for check in job.record["diagnostics"])
     return [
         (f"{label}: largest gap in means", f"{means:.3f} SD", "0.15 SD", means < 0.15),
         (f"{label}: largest gap in SDs", f"{sds:.1%}", "15%", sds < 0.15),
+        (f"{label}: both, without {(~bounded).sum()} separating terms", others, "", None),
         (f"{label}: NUTS, and both engines' checks", f"{nuts.record['seconds']:.0f} s", "", passed),
     ]
 

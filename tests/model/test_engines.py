@@ -113,6 +113,7 @@ def test_a_term_that_separates_the_rows_is_fitted_and_named(sample):
     fit = fit_model(f"{FORMULA} + plaza", [marked], seed=1, engine="fast")
     assert all(check.passed for check in fit.diagnostics)
     assert "bound plaza on one side" in fit.diagnostics[-1].message
+    assert np.isnan(estimates_of(fit).loc["plaza", "clustered_sd"])
 
     # Below the wall, the posterior is the half of the t prior that favors inclusion.
     dataset = build_dataset(f"{FORMULA} + plaza", [marked])

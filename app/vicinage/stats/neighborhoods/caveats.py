@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from vicinage.diagnostics import Diagnostic
 from vicinage.stats.neighborhoods.laplace import Laplace
@@ -13,11 +14,17 @@ from vicinage.stats.neighborhoods.values import Numbers
 _NOTABLE_RATIO = 1.5
 
 
-def caveats(model: Model, laplace: Laplace, clustered_sds: Numbers) -> Iterator[Diagnostic]:
-    names = np.array(model.terms.names)
+def separating_terms(laplace: Laplace) -> NDArray[np.bool_]:
+    """Which coefficients the drawings bound on one side only."""
     _, steps, loose = loose_directions(laplace, least_sd=2)
     variances = (laplace.posterior.to_coefficients @ steps) ** 2
-    separating = variances[:, len(steps) - loose :].sum(axis=1) > variances.sum(axis=1) / 2
+    return np.asarray(variances[:, len(steps) - loose :].sum(axis=1) > variances.sum(axis=1) / 2)
+
+
+def caveats(
+    model: Model, separating: NDArray[np.bool_], clustered_sds: Numbers
+) -> Iterator[Diagnostic]:
+    names = np.array(model.terms.names)
     if separating.any():
         yield Diagnostic(
             name="separation",

@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 from vicinage.diagnostics import Diagnostic
 from vicinage.errors import InvalidInput
 from vicinage.progress import Progress, silent, within
-from vicinage.stats.neighborhoods.caveats import caveats
+from vicinage.stats.neighborhoods.caveats import caveats, separating_terms
 from vicinage.stats.neighborhoods.dataset import Dataset, build_dataset
 from vicinage.stats.neighborhoods.exact import draw_exact
 from vicinage.stats.neighborhoods.expansion import expand
@@ -85,15 +85,17 @@ def _assemble(
     own = 1 / (at.curvatures + respondent_sd**-2)
     shared = (own * at.curvatures) ** 2 * np.sum(at.row_means @ covariance * at.row_means, axis=1)
     influences = at.scores @ covariance @ posterior.to_coefficients.T
-    # What holds a pooled term is its prior, which the sandwich leaves out.
-    clustered_sds = np.where(posterior.pool_of, np.nan, influences.std(axis=0) * len(own) ** 0.5)
+    separating = separating_terms(laplace)
+    # What holds a pooled or a separating term is its prior, which the sandwich leaves out.
+    held = (posterior.pool_of > 0) | separating
+    clustered_sds = np.where(held, np.nan, influences.std(axis=0) * len(own) ** 0.5)
     return Fit(
         model=model,
         dataset=dataset,
         group_sds=dict(zip(posterior.scale_names[1:], scales.T[1:], strict=True)),
         engine=engine,
         chains=len(drawn.weights),
-        diagnostics=[*drawn.diagnostics, *caveats(model, laplace, clustered_sds)],
+        diagnostics=[*drawn.diagnostics, *caveats(model, separating, clustered_sds)],
         clustered_sds=clustered_sds,
         effect_means=at.effects,
         effect_sds=np.sqrt(own + shared),
