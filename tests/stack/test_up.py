@@ -3,6 +3,7 @@
 import signal
 import socket
 import stat
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 import psutil
@@ -51,7 +52,11 @@ def test_servers_want_a_password_and_listen_only_on_loopback(own):
 
 def test_secrets_are_in_private_files_and_nowhere_else(own):
     servers = [urlsplit(url).password for url in (own.database_url, own.broker_url)]
-    visible = [" ".join(process.cmdline()) for process in descendants(own)]
+    visible = []
+    for process in descendants(own):
+        with suppress(psutil.NoSuchProcess):  # The worker's stand-ins leave about now.
+            visible.append(" ".join(process.cmdline()))
+    assert len(visible) >= len(own.pids)
     visible += [log.read_text() for log in own.logs.values()]
     for secret in [*servers, own.key, own.password]:
         assert not any(secret in text for text in visible)
