@@ -13,5 +13,6 @@ def loading_libraries() -> Iterator[None]:
     try:
         yield
     finally:
+        # Later collections would walk all this while requests wait, and copy pages in a fork.
         gc.freeze()
         gc.set_threshold(*usual)

@@ -4,7 +4,6 @@ Loading the models takes seconds, and compiling them after an install much longe
 does it once and then forks a server for each queue. Until then, stand-ins run the other jobs.
 """
 
-import gc
 import multiprocessing
 import os
 import signal
@@ -59,8 +58,6 @@ def _give_way() -> None:
 
 def _fork(queue: Queue, slots: str, *, warm: bool) -> BaseProcess:
     default_slots = max(len(os.sched_getaffinity(0)), 2) if queue == "long" else 2
-    # A collection would otherwise walk every library's objects, and copy the pages they share.
-    gc.freeze()
     process = multiprocessing.get_context("fork").Process(
         target=serve, args=(queue, int(slots or default_slots), warm)
     )

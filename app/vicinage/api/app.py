@@ -1,7 +1,6 @@
 """Assembles the HTTP service."""
 
 import asyncio
-import gc
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -68,8 +67,6 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     stopped = threading.Event()
     threading.Thread(target=sweep_until, args=(stopped,), daemon=True).start()
     sharing = asyncio.create_task(traffic.keep_sharing(app.state.traffic))
-    # A full collection would walk every library's objects, while all requests wait.
-    gc.freeze()
     yield
     sharing.cancel()
     stopped.set()
