@@ -21,7 +21,7 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption(
-        "--api-examples", type=int, default=4, help="valid and invalid requests to each route"
+        "--api-examples", type=int, default=6, help="valid and invalid requests to each route"
     )
 
 
