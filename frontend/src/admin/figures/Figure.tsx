@@ -47,7 +47,7 @@ function warningsOf(job: Job, others: Job[]): string[] {
     const failed = one.diagnostics.filter((check) => !check.passed);
     const more = failed.length > 1 ? ` (And ${count(failed.length - 1, "other check")}.)` : "";
     const cause = failed[0]?.message.replaceAll("`", "");
-    return cause ? [`${name} failed its diagnostics. ${cause}${more}`] : [];
+    return failed[0] ? [`${name} failed its diagnostics. ${cause}${more}`] : [];
   });
 }
 
